@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Trainers' packages conflict with each other, so each gets an environment of its own.
+ISOLATED := openenv verifiers prime ray torch
+ENVS := .venv/isolated
+
+PACKAGES_openenv := -e . openenv==0.10.0
+PACKAGES_verifiers := -e ".[verifiers]"
+PACKAGES_prime := -e ".[prime]"
+PACKAGES_ray := -e ".[ray]"
+PACKAGES_torch := -e ".[torch,train,trl]" onnx
+
+.PHONY: demo test lint test-browser test-integrations bench
+.SECONDARY:
+
+demo: .venv/installed-ingest,fit
+	$(BIN)/tutorium demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest tests
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test-browser: .venv/installed-dev
+	$(BIN)/pytest tests/browser
+
+test-integrations: $(ISOLATED:%=test-with-%)
+
+test-with-%: $(ENVS)/%/installed
+	$(ENVS)/$*/bin/pytest tests/isolated/$*
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile -e ".[$*]"
+	touch $@
+
+$(ENVS)/%/installed: pyproject.toml | .venv/installed-dev
+	$(BIN)/python -m venv $(ENVS)/$*
+	$(if $(filter torch,$*),$(ENVS)/$*/bin/pip install --quiet --no-compile torch==2.13.0)
+	$(BIN)/uv pip install --quiet --python $(ENVS)/$* $(PACKAGES_$*) pytest hypothesis
+	touch $@

@@ -1,0 +1,3 @@
+from tutorium.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Files, progress, pages and checks that every other package uses. Not public."""

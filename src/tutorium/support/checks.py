@@ -1,0 +1,54 @@
+"""Turning bad input into messages that name the cause and the valid choices."""
+
+import reprlib
+from collections.abc import Iterable
+from importlib.util import find_spec
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tutorium.errors import InputError, MissingExtraError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_MOST_CHOICES_SHOWN = 40
+_MOST_PROBLEMS_SHOWN = 5
+_brief = reprlib.Repr()
+_brief.maxstring = 80
+
+
+def unknown(kind: str, value: object, choices: Iterable[object]) -> InputError:
+    """The error for a value that is not one of `choices`."""
+    names = [str(choice) for choice in choices]
+    shown = ", ".join(names[:_MOST_CHOICES_SHOWN])
+    if len(names) > _MOST_CHOICES_SHOWN:
+        shown += f" and {len(names) - _MOST_CHOICES_SHOWN} more"
+    return InputError(f"unknown {kind} {_brief.repr(value)}; choose from {shown}")
+
+
+def describe(error: ValidationError) -> str:
+    """One line that names each wrong field."""
+    problems = []
+    for problem in error.errors()[:_MOST_PROBLEMS_SHOWN]:
+        field = ".".join(str(part) for part in problem["loc"])
+        message = problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{field}: {message}" if field else message)
+    return "; ".join(problems)
+
+
+def validated(model: type[Model], data: object, origin: object) -> Model:
+    """`data` as a `model`; the error says where it came from and which field is wrong."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"{origin}: {describe(error)}") from error
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Fail with the line that installs `extra` unless all its `modules` are there."""
+    missing = [module for module in modules if find_spec(module) is None]
+    if missing:
+        raise MissingExtraError(
+            f"this needs {', '.join(missing)}. In your clone of Tutorium, run:\n"
+            f'  pip install ".[{extra}]"'
+        )

@@ -1,0 +1,66 @@
+"""Reading users' files and writing results without leaving half of one behind."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+
+import charset_normalizer
+
+from tutorium.errors import InputError
+
+StrPath = str | PathLike[str]
+MEGABYTE = 1_000_000
+
+
+def read_bytes(path: StrPath, *, max_bytes: int) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > max_bytes:
+        raise InputError(f"{path} is larger than the limit of {max_bytes / MEGABYTE:g} MB")
+    return data
+
+
+def decode(data: bytes, name: StrPath) -> str:
+    """Text as editors and spreadsheets save it, with every line ending in a bare newline."""
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: StrPath, *, max_bytes: int) -> str:
+    return decode(read_bytes(path, max_bytes=max_bytes), path)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Give a scratch path that becomes `path` only if the block ends without an error.
+
+    Enter it before long work, so that a path that cannot be written is refused at once.
+    """
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    scratch = target.with_name(f".{target.stem}.{secrets.token_hex(4)}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        yield scratch
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
