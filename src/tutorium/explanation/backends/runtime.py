@@ -1,0 +1,62 @@
+"""Running a graph on ONNX Runtime so that a result depends on its input alone.
+
+Every input is a run of its own on one thread, and threads share out the inputs. So there is no
+padding, and neither batch mates nor the number of threads can change a single bit.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+from tutorium.errors import ModelError, TutoriumError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Arrays = Mapping[str, NDArray[Any]]
+
+_ERRORS_ONLY = 3
+
+
+class Session:
+    """A graph with one output. Any number of threads may call it at once."""
+
+    def __init__(self, graph: bytes, weights: Arrays) -> None:
+        # The official builds report to their maker unless this is set before they start.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = _ERRORS_ONLY
+        options.enable_mem_pattern = False  # it would keep a plan for every length of input
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
+        if values:
+            options.add_external_initializers(list(weights), values)
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+    def __call__(self, **inputs: NDArray[Any]) -> NDArray[Any]:
+        output: NDArray[Any] = self._session.run(None, inputs)[0]
+        return output
+
+
+def spread(function: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
+    """`function` of each item, in order. No thread outlives the call, so a fork is safe."""
+    if min(threads, len(items)) <= 1:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(function, items))
+
+
+@contextmanager
+def model_errors(attempt: str) -> Iterator[None]:
+    """Report a failure as a `ModelError`; the libraries' own errors share no base class."""
+    try:
+        yield
+    except TutoriumError:
+        raise
+    except Exception as error:
+        raise ModelError(f"cannot {attempt}: {error}") from error
