@@ -1,0 +1,73 @@
+"""From a source, and whatever part of its graph the user supplies, to the whole graph."""
+
+from collections.abc import Sequence
+
+from tutorium.explanation.concepts import supplied
+from tutorium.explanation.concepts.candidates import Candidate, collect
+from tutorium.explanation.concepts.edges import derive_edges
+from tutorium.explanation.concepts.graph import Concept, ConceptGraph
+from tutorium.explanation.concepts.mentions import MentionFinder, identity
+from tutorium.explanation.concepts.ranking import select
+from tutorium.explanation.concepts.tagging import tag_sentences
+from tutorium.explanation.concepts.tokens import tokenise, without_code
+
+
+def build_graph(
+    text: str,
+    *,
+    concepts: Sequence[str] | None = None,
+    prerequisites: Sequence[Sequence[str]] | None = None,
+) -> ConceptGraph:
+    """The concept graph of an English source in plain text or Markdown.
+
+    Supplied `concepts` and `prerequisites` are kept, and what is left out is derived. Supplied
+    concepts weigh the same, unless they are the very ones that would have been derived, so a
+    graph that was saved with its source comes back whole. Raises `InputError` for a cycle, an
+    unknown or empty concept, or a graph past the size limits.
+    """
+    names = None if concepts is None else supplied.checked_concepts(concepts)
+    pairs = None if prerequisites is None else supplied.checked_prerequisites(prerequisites)
+
+    prose = without_code(text)
+    sentences = tokenise(prose)
+    tag_sentences(sentences)
+    candidates = collect(sentences)
+    word_count = sum(token.kind == "word" for sentence in sentences for token in sentence.tokens)
+    chosen = select(candidates, word_count)
+    weights = {found.name: chosen[key] for key, found in candidates.items() if key in chosen}
+    if names is None:
+        names = supplied.checked_concepts([*weights, *_new_names(pairs or [], weights)])
+    elif set(names) != set(weights):
+        weights = {}
+
+    evidence = {name: candidates.get(identity(name), Candidate("")) for name in names}
+    aliases = {name: _aliases(found, candidates) for name, found in evidence.items()}
+    if pairs is None:
+        finder = MentionFinder(aliases)
+        definitions = {name: found.definition for name, found in evidence.items()}
+        edges = derive_edges(definitions, sentences, finder, finder.find(prose))
+    else:
+        edges = supplied.resolved(pairs, names)
+
+    details = {}
+    for name, found in evidence.items():
+        sentence = None if found.definition is None else sentences[found.definition]
+        definition = sentence and " ".join(text[sentence.start : sentence.end].split())
+        details[name] = Concept(name, weights.get(name, 1.0), definition, aliases[name])
+    return ConceptGraph(details, tuple(edges))
+
+
+def _new_names(pairs: list[tuple[str, str]], derived: dict[str, float]) -> list[str]:
+    """The names that supplied prerequisites add to the derived concepts."""
+    known = {identity(name) for name in derived}
+    names = {identity(name): name for pair in pairs for name in pair}
+    return [name for key, name in names.items() if key not in known]
+
+
+def _aliases(concept: Candidate, candidates: dict[str, Candidate]) -> tuple[str, ...]:
+    main = concept.same_as or concept.key
+    return tuple(
+        other.name
+        for other in candidates.values()
+        if main in {other.key, other.same_as} and other is not concept
+    )
