@@ -1,0 +1,302 @@
+"""A sentence as tokens. A number, in digits or in words, is one token with its scale and unit."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from .units import Unit, find_unit, is_unit_name
+from .words import CARDINALS, DENOMINATORS, FUNCTION_WORDS, ORDINALS, SCALES, word_set
+
+_MAX_DIGITS = 60
+_MAX_UNIT_FACTORS = 6
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+")
+_SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢ]+")
+_FRACTIONS = re.compile("(\\d?) ?([¼-¾⅐-⅞])")
+_TIMES_LETTER = re.compile(r"(?<=\d)x(?=\d)|(?<=[\w)%]) x (?=[$£€]?\d)|(?<=[\d)]) x (?=\()")
+_SAME = str.maketrans("−–‑∗⋅∙⁄∕≃≅⩽⩾∆’[]", "---*··//≈≈≤≥Δ'()", "`")
+_PIECE = re.compile(
+    r"""(?P<sign>\d+(?::\d+)+|\d+(?:\.\d+){2,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|0[xb][\da-fA-F]+
+        |\d+(?:\.\d+)?_\w+|\d+\.\d+[a-df-z]\b(?<=\d\d\.\d\d.)|\d{3}0s\b
+        |==|!=|[-+*/]=|//|->|=>|\.\.\.|°[CF]\b)
+    |(?P<number>(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,3}(?:\ 000){1,9}(?!\d)|\d+)(?:\.\d+)?
+        (?:[eE][-+]?\d{1,3}\b)?|(?<![\w.])\.\d+)
+    |(?P<word>[^\W\d_](?:[^\W_]|[\u0300-\u036f])*
+        (?:_(?:\([^()]{1,20}\)|\d+|[^\W_]+(?:,\ ?(?:max|min)\b)?(?:_[^\W_]+)*))?'*)
+    |\S""",
+    re.VERBOSE,
+)
+_CURRENCY = word_set("$ £ €")
+_JOINED_UNITS = {"N m", "kg m", "J s", "N s", "kW h", "Pa s", "V s", "A s", "Ω m", "L atm", "mol K"}
+_NUMBERED = word_set(
+    "step example case day part figure fig table chapter section rule law question problem option "
+    "line row trial level stage phase sentence premise equation layer type version no"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: float
+    step: float = 1.0  # The place of the last digit written.
+    unit: Unit | None = None
+    percent: bool = False
+    form: Literal["digits", "words", "fraction", "ordinal", "scaled"] = "digits"
+    label: str = ""  # What is counted, inside a calculation.
+
+    @property
+    def scale(self) -> float:
+        return 0.01 if self.percent else self.unit.factor if self.unit else 1.0
+
+    @property
+    def base(self) -> float:
+        """The value in base units; a percentage as a share."""
+        return self.value * self.scale
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Literal["number", "word", "sign"]
+    text: str
+    start: int
+    end: int
+    number: Number | None = None
+
+    @property
+    def lower(self) -> str:
+        return self.text.lower()
+
+
+EDGE = Token("sign", "", -1, -1)
+
+
+def token_at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else EDGE
+
+
+def normalise(text: str) -> str:
+    """One spelling for each sign: ``x²`` is ``x^2`` and ``v₀`` is ``v_0``."""
+    text = _SUPERSCRIPTS.sub(lambda match: _power(match[0]), " ".join(text.split()))
+    text = _SUBSCRIPTS.sub(lambda match: "_" + match[0], text)
+    text = _FRACTIONS.sub(lambda m: f"{m[1]} {m[2]}" if m[1] else f" ({m[2]})", text)
+    text = unicodedata.normalize("NFKC", text).replace(" – ", " - ").translate(_SAME)
+    for old, new in (("**", "^"), ("<=", "≤"), (">=", "≥"), ("° C", "°C"), ("per cent ", "% ")):
+        text = text.replace(old, new)
+    return _TIMES_LETTER.sub(" × ", text).strip()
+
+
+def _power(superscript: str) -> str:
+    return f"^({superscript})" if "ⁿ" in superscript[1:] + superscript[:-1] else "^" + superscript
+
+
+def tokenise(text: str) -> list[Token]:
+    """Split normalised text."""
+    pieces = [_piece(match) for match in _PIECE.finditer(text)]
+    tokens: list[Token] = []
+    index = 0
+    while index < len(pieces):
+        first = pieces[index]
+        found = _read_quantity(pieces, index)
+        if found is None:
+            tokens.append(first)
+            index += 1
+            continue
+        number, index = found
+        end = pieces[index - 1].end
+        if tokens and tokens[-1].lower in _NUMBERED and _is_plain_count(number, first):
+            tokens.append(Token("word", text[first.start : end], first.start, end))
+        else:
+            tokens.append(Token("number", text[first.start : end], first.start, end, number))
+    return tokens
+
+
+def _is_plain_count(number: Number, first: Token) -> bool:
+    return first.text.isdigit() and number.value < 13 and number == Number(number.value)
+
+
+def _piece(match: re.Match[str]) -> Token:
+    text, (start, end) = match[0], match.span()
+    if match.lastgroup == "number" and len(text) <= _MAX_DIGITS:
+        mantissa, _, exponent = text.lower().replace(",", "").replace(" ", "").partition("e")
+        power = int(exponent or 0)
+        if abs(power) < 200:
+            step = 10.0 ** (power - len(mantissa.partition(".")[2]))
+            return Token("number", text, start, end, Number(float(mantissa) * 10.0**power, step))
+    return Token("word" if match.lastgroup == "word" else "sign", text, start, end)
+
+
+def _read_quantity(pieces: list[Token], index: int) -> tuple[Number, int] | None:
+    money = pieces[index].text in _CURRENCY
+    found = _read_digits(pieces, index + money) or _read_words(pieces, index + money)
+    if found is None:
+        return None
+    number, index = found
+    if number.form == "ordinal" or token_at(pieces, index - 2).text == "^":
+        if number.form != "scaled":
+            return number, index
+    for _ in range(2):
+        word = token_at(pieces, index)
+        short = money and (word.start == pieces[index - 1].end or word.text == "m")
+        scale = SCALES.get(word.lower) or (short and {"k": 1e3, "m": 1e6, "b": 1e9}.get(word.lower))
+        if scale:
+            number = Number(number.value * scale, number.step * scale, form="scaled")
+            index += 1
+    following = token_at(pieces, index)
+    if following.lower in {"%", "percent"}:
+        return replace(number, percent=True), index + 1
+    if money:
+        unit, index = _extend_unit(pieces, index, Unit().times(find_unit("dollar") or Unit()))
+        return replace(number, unit=unit), index
+    glued = following.start == pieces[index - 1].end
+    if glued and len(following.text) == 1 and following.text.isalpha():
+        return number, index  # "2m" may be algebra.
+    hyphen = glued and following.text == "-" and token_at(pieces, index + 1).start == following.end
+    if hyphen and len(token_at(pieces, index + 1).text) < 2:
+        return number, index
+    measured = read_unit(pieces, index + hyphen)
+    return (replace(number, unit=measured[0]), measured[1]) if measured else (number, index)
+
+
+def _read_digits(pieces: list[Token], index: int) -> tuple[Number, int] | None:
+    first = token_at(pieces, index)
+    if first.number is None:
+        return None
+    number = first.number
+    second, third, fourth = (token_at(pieces, index + ahead) for ahead in (1, 2, 3))
+    if second.text in {"st", "nd", "rd", "th"} and second.start == first.end:
+        return replace(number, form="ordinal"), index + 2
+    if second.number and third.text == "/" and fourth.number and third.end == fourth.start:
+        top, bottom = second.number.value, fourth.number.value
+        if 0 < top < bottom:
+            return Number(number.value + top / bottom, 0.0, form="fraction"), index + 4
+    scientific = second.text in {"×", "*", "·"} and third.text == "10" and fourth.text == "^"
+    if scientific and token_at(pieces, index - 1).text != "^":
+        power = _read_exponent(pieces, index + 3)
+        if power and abs(power[0]) < 100:
+            scale = 10.0 ** power[0]
+            return Number(number.value * scale, number.step * scale, form="scaled"), power[1]
+    return number, index + 1
+
+
+def _read_words(pieces: list[Token], index: int) -> tuple[Number, int] | None:
+    word, following = token_at(pieces, index).lower, token_at(pieces, index + 1).lower
+    if word == "half":
+        return Number(0.5, 0.0, form="fraction"), index + 1 + (following in {"a", "an"})
+    if word in ORDINALS and word != "second":
+        return Number(ORDINALS[word], form="ordinal"), index + 1
+    if word in {"a", "an"}:
+        if following in DENOMINATORS and token_at(pieces, index + 2).lower == "of":
+            return Number(1 / DENOMINATORS[following], 0.0, form="fraction"), index + 2
+        defines_unit = is_unit_name(following) and token_at(pieces, index + 2).lower in {
+            "is", "equals", "=",
+        }  # fmt: skip
+        return (Number(1, form="words"), index + 1) if following in SCALES or defines_unit else None
+    if word not in CARDINALS:
+        return None
+    value, index = _read_below_thousand(pieces, index)
+    if token_at(pieces, index).lower == "thousand":
+        after = index + 1 + (token_at(pieces, index + 1).lower == "and")
+        if token_at(pieces, after).lower in CARDINALS:
+            rest, index = _read_below_thousand(pieces, after)
+            value = 1000 * value + rest
+    after = index + (token_at(pieces, index).text == "-")
+    part = token_at(pieces, after).lower
+    if value >= 20 and ORDINALS.get(part, 10) < 10 and after > index and part != "second":
+        return Number(value + ORDINALS[part], form="ordinal"), after + 1
+    if part.removesuffix("s") in DENOMINATORS and (value == 1) != part.endswith("s"):
+        return Number(value / DENOMINATORS[part.removesuffix("s")], 0.0, form="fraction"), after + 1
+    if [piece.lower for piece in pieces[index : index + 3]] == ["and", "a", "half"]:
+        return Number(value + 0.5, 0.0, form="fraction"), index + 3
+    return Number(value, form="words"), index
+
+
+def _read_below_thousand(pieces: list[Token], index: int) -> tuple[int, int]:
+    value, hundreds = CARDINALS[pieces[index].lower], 0
+    index += 1
+    if token_at(pieces, index).lower == "hundred":
+        after = index + 1 + (token_at(pieces, index + 1).lower == "and")
+        if token_at(pieces, after).lower not in CARDINALS:
+            return 100 * value, index + 1
+        hundreds, value, index = 100 * value, CARDINALS[pieces[after].lower], after + 1
+    after = index + (token_at(pieces, index).text == "-")
+    ones = CARDINALS.get(token_at(pieces, after).lower, 0)
+    if value >= 20 and 0 < ones < 10:
+        return hundreds + value + ones, after + 1
+    return hundreds + value, index
+
+
+def _read_exponent(pieces: list[Token], index: int) -> tuple[int, int] | None:
+    if token_at(pieces, index).text != "^":
+        return None
+    bracketed = token_at(pieces, index + 1).text == "("
+    negative = token_at(pieces, index + 1 + bracketed).text == "-"
+    index += 1 + bracketed + negative
+    digits = token_at(pieces, index).text
+    if not (digits.isdecimal() and len(digits) <= 3):
+        return None
+    if bracketed and token_at(pieces, index + 1).text != ")":
+        return None
+    return -int(digits) if negative else int(digits), index + 1 + bracketed
+
+
+def read_unit(pieces: list[Token], index: int) -> tuple[Unit, int] | None:
+    """The unit that starts at ``index``, such as ``kg·m/s^2``, and where it ends."""
+    first = _read_factor(pieces, index)
+    if first is None:
+        return None
+    unit, end = _extend_unit(pieces, first[1], first[0])
+    following = token_at(pieces, end)
+    lone_letter = end == index + 1 and len(pieces[index].text) == 1 and pieces[index].kind == "word"
+    is_symbol = following.kind == "word" and (len(following.text) == 1 or "_" in following.text)
+    if lone_letter and is_symbol and following.lower not in {"a", "i", "x"}:
+        return None  # "2 m v" is a product.
+    return unit, end
+
+
+def _extend_unit(pieces: list[Token], index: int, unit: Unit) -> tuple[Unit, int]:
+    divided = False
+    for _ in range(_MAX_UNIT_FACTORS):
+        last, joint = pieces[index - 1], token_at(pieces, index)
+        divides = joint.lower in {"/", "per"} or (
+            joint.lower in {"a", "an", "each", "every"}
+            and is_unit_name(token_at(pieces, index + 1).text)
+        )
+        multiplies = joint.text in {"·", "*", "-"} and joint.start == last.end
+        start = index + (divides or multiplies)
+        bracketed = divides and token_at(pieces, start).text == "("
+        factor = _read_factor(pieces, start + bracketed)
+        if factor is None or (joint.text == "-" and not is_unit_name(last.text)):
+            break
+        if start == index:
+            named = is_unit_name(last.text) and is_unit_name(joint.text) and last.text[-1] != "s"
+            inverse = token_at(pieces, index + 2).text == "-" and factor[1] > index + 1
+            if not (named or inverse or f"{last.text} {joint.text}" in _JOINED_UNITS):
+                break
+        divided = divides or (divided and token_at(pieces, start + 1).text != "^")
+        unit, index = unit.times(factor[0], -1 if divided else 1), factor[1]
+        if not 1e-100 < unit.factor < 1e100:
+            return Unit(), index
+    opened = sum(
+        {"(": 1, ")": -1}.get(piece.text, 0) for piece in pieces[max(index - 4, 0) : index]
+    )
+    closes = divided and token_at(pieces, index).text == ")" and opened > 0
+    inside = any(piece.text == "/" for piece in pieces[max(index - 3, 0) : index - 1])
+    return unit, index + (closes and not inside)
+
+
+def _read_factor(pieces: list[Token], index: int) -> tuple[Unit, int] | None:
+    power = {"square": 2, "cubic": 3}.get(token_at(pieces, index).lower, 1)
+    index += power > 1
+    word = token_at(pieces, index)
+    if word.lower in {"degree", "degrees"}:
+        scale = token_at(pieces, index + 1).lower
+        if scale in {"celsius", "fahrenheit", "kelvin", "c", "f"}:
+            return find_unit({"c": "°C", "f": "°F"}.get(scale, scale)) or Unit(), index + 2
+    unit = None if len(word.text) > 1 and word.lower in FUNCTION_WORDS else find_unit(word.text)
+    if unit is None:
+        return None
+    index += 1
+    said = {"squared": 2, "cubed": 3}.get(token_at(pieces, index).lower)
+    exponent = (said, index + 1) if said else _read_exponent(pieces, index)
+    if exponent and abs(exponent[0]) <= 4:
+        power, index = exponent
+    return unit if power == 1 else Unit().times(unit, power), index
