@@ -8,7 +8,7 @@ PACKAGES_openenv := -e . openenv==0.10.0
 PACKAGES_verifiers := -e ".[verifiers]"
 PACKAGES_prime := -e ".[prime]"
 PACKAGES_ray := -e ".[ray]"
-PACKAGES_torch := -e ".[torch,train,trl]" onnx
+PACKAGES_torch := -e ".[torch,train,trl]"
 
 .PHONY: demo test lint test-browser test-integrations bench
 .SECONDARY:

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Iterable
 from importlib.util import find_spec
+from numbers import Integral
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -24,6 +25,14 @@ def unknown(kind: str, value: object, choices: Iterable[object]) -> InputError:
     if len(names) > _MOST_CHOICES_SHOWN:
         shown += f" and {len(names) - _MOST_CHOICES_SHOWN} more"
     return InputError(f"unknown {kind} {_brief.repr(value)}; choose from {shown}")
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(
+            f"{name} must be a whole number from {low} to {high}, not {_brief.repr(value)}"
+        )
+    return int(value)
 
 
 def describe(error: ValidationError) -> str:

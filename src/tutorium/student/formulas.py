@@ -1,0 +1,163 @@
+"""How a student answers, learns, forgets and tires: one small function a formula."""
+
+import math
+
+from tutorium.student.compiled import compiled
+
+VIDEO, PRACTICE, QUIZ, REVISION = range(4)
+EASY, MEDIUM, HARD = range(3)
+INTRODUCE, REINFORCE, SPACED = range(3)
+
+ACTIVITY_RATES = (0.21, 0.42, 0.33, 0.27)
+ACTIVITY_FATIGUE = (0.02, 0.05, 0.04, 0.03)
+
+# Mastery stays inside these, so that ability is finite.
+LOWEST_MASTERY = 1e-4
+HIGHEST_MASTERY = 1 - 1e-4
+MEMORY_FLOOR = 0.05
+
+NEW_BELOW = 0.30
+SECURE_ABOVE = 0.70
+DUE_AFTER = 6
+
+NOVICE_BELOW = 0.20
+NOVICE_VIDEO_BONUS = 2.0
+QUIZ_BONUS_FROM = 0.55
+QUIZ_BONUS_SLOPE = 3.0
+REVISION_RECOVERY = 0.55
+SPACED_RECOVERY = 0.35
+FAR_TOO_HARD = 2.25
+BEGINNER_REACH = 1.0
+LARGEST_SHARE = 0.9
+
+UNPREPARED_SHARE = 0.25
+PREPARED_AT = 0.60
+
+SUCCESS_ENGAGEMENT = 0.04
+ENGAGEMENT_DECAY = 0.03 * 0.3
+FATIGUE_DRAG = 0.03
+FATIGUE_RECOVERY = 0.10
+INTRODUCE_FATIGUE_SHARE = 0.6
+
+
+@compiled
+def clip(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@compiled
+def sigmoid(log_odds: float) -> float:
+    return 1.0 / (1.0 + math.exp(-log_odds))
+
+
+@compiled
+def ability(mastery: float) -> float:
+    """θ, the logit of mastery."""
+    return math.log(mastery / (1.0 - mastery))
+
+
+@compiled
+def probability_correct(theta: float, difficulty: float, discrimination: float) -> float:
+    """The two-parameter logistic model of item response theory."""
+    return sigmoid(discrimination * (theta - difficulty))
+
+
+@compiled
+def retention(elapsed: float, learned: float, forgetting_rate: float) -> float:
+    """Ebbinghaus's R(t), for the mastery `learned` at the last visit. The rate is 1 / τ."""
+    strength = 0.7 + 0.5 * learned
+    return math.exp(-elapsed * forgetting_rate / strength)
+
+
+@compiled
+def remembered(elapsed: float, learned: float, forgetting_rate: float) -> float:
+    """Mastery `elapsed` steps after the last visit."""
+    return learned * max(retention(elapsed, learned, forgetting_rate), MEMORY_FLOOR)
+
+
+@compiled
+def difficulty_match(
+    theta: float, difficulty: float, easiest: float, zone_width: float, confusion: float
+) -> float:
+    """The zone of proximal development: 1 where difficulty meets ability, below 0 far above it.
+
+    A student who knows nothing is still within reach of the easiest level.
+    """
+    excess = difficulty - max(theta, easiest - BEGINNER_REACH)
+    closeness = zone_width**2 / (zone_width**2 + excess**2)
+    return closeness - confusion * max(excess - FAR_TOO_HARD, 0.0)
+
+
+@compiled
+def activity_rate(activity: int, mastery: float) -> float:
+    """Novices gain most from being shown, and those who know a topic from being tested on it."""
+    shown = NOVICE_VIDEO_BONUS * max(1.0 - mastery * (1.0 / NOVICE_BELOW), 0.0)
+    tested = QUIZ_BONUS_SLOPE * max(mastery - QUIZ_BONUS_FROM, 0.0)
+    bonus = (activity == VIDEO) * shown + (activity == QUIZ) * tested
+    return ACTIVITY_RATES[activity] * (1.0 + bonus)
+
+
+@compiled
+def strategy_fit(strategy: int, mastery: float, since_visit: float) -> float:
+    """1 for a strategy used where it belongs, and less elsewhere."""
+    introduce = 0.6 + 0.4 * (mastery < NEW_BELOW)
+    reinforce = 1.0 - 0.3 * (mastery < NEW_BELOW) - 0.1 * (mastery > SECURE_ABOVE)
+    spaced = 0.5 + 0.5 * (since_visit >= DUE_AFTER)
+    return (introduce, reinforce, spaced)[strategy]
+
+
+@compiled
+def recovery_share(activity: int, strategy: int, since_visit: float) -> float:
+    """How much of what was forgotten comes back: relearning is quicker than learning."""
+    due = (strategy == SPACED) & (since_visit >= DUE_AFTER)
+    return REVISION_RECOVERY * (activity == REVISION) + SPACED_RECOVERY * due
+
+
+@compiled
+def attention(engagement: float, fatigue: float) -> float:
+    return (0.6 + 0.4 * engagement) * (1.0 - 0.3 * fatigue)
+
+
+@compiled
+def readiness(weakest_prerequisite: float) -> float:
+    prepared = min(weakest_prerequisite * (1.0 / PREPARED_AT), 1.0)
+    return UNPREPARED_SHARE + (1.0 - UNPREPARED_SHARE) * prepared
+
+
+@compiled
+def learning_gain(
+    mastery: float,
+    learned: float,
+    since_visit: float,
+    activity: int,
+    strategy: int,
+    match: float,
+    uptake: float,
+) -> float:
+    """The change in mastery from one step of teaching.
+
+    `match` is `difficulty_match`. `uptake` is the product of what the student brings: learning
+    rate, attention, readiness, and whether the answer was right. A gain is a share of what is
+    left to learn plus a share of what was forgotten; a loss is a share of what is known.
+    """
+    rate = activity_rate(activity, mastery) * strategy_fit(strategy, mastery, since_visit)
+    recovered = recovery_share(activity, strategy, since_visit) * (learned - mastery)
+    gain = max(match, 0.0) * uptake * (rate * (1.0 - mastery) + recovered)
+    loss = max(-match, 0.0) * rate * mastery
+    return clip(gain - loss, -LARGEST_SHARE * mastery, LARGEST_SHARE * (1.0 - mastery))
+
+
+@compiled
+def effort(activity: int, strategy: int) -> float:
+    share = 1.0 - (1.0 - INTRODUCE_FATIGUE_SHARE) * (strategy == INTRODUCE)
+    return ACTIVITY_FATIGUE[activity] * share
+
+
+@compiled
+def next_fatigue(fatigue: float, added: float) -> float:
+    return min(fatigue * (1.0 - FATIGUE_RECOVERY) + added, 1.0)
+
+
+@compiled
+def engagement_change(correct: bool, fatigue: float, boredom: float) -> float:
+    return SUCCESS_ENGAGEMENT * correct - boredom * (ENGAGEMENT_DECAY + FATIGUE_DRAG * fatigue)

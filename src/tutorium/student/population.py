@@ -1,0 +1,176 @@
+"""A population: the distribution from which each episode draws its student."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from tutorium.errors import InputError
+from tutorium.student.curriculum import Curriculum
+from tutorium.student.dynamics import TOPIC, TRAITS, Parameters
+from tutorium.support.checks import unknown, validated
+from tutorium.support.files import StrPath
+from tutorium.support.settings import format_version, read_settings
+
+
+def _ascending(levels: tuple[float, float, float]) -> tuple[float, float, float]:
+    if list(levels) != sorted(levels):
+        raise ValueError("must run from easy to hard")
+    return levels
+
+
+Logit = Annotated[float, Field(ge=-10, le=10)]
+Spread = Annotated[float, Field(ge=0, le=5)]
+Multiplier = Annotated[float, Field(ge=0, le=100)]
+Difficulties = Annotated[tuple[Logit, Logit, Logit], AfterValidator(_ascending)]
+
+_STRICT = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class TopicParameters(BaseModel):
+    """Where one topic departs from the population's values."""
+
+    model_config = _STRICT
+
+    initial_ability: Logit | None = None
+    learning_rate: Multiplier = 1.0
+    difficulties: Difficulties | None = None
+
+
+class Population(BaseModel):
+    """The defaults are the standard student. docs/students.md explains each field."""
+
+    model_config = _STRICT
+
+    format: Annotated[int, format_version(1)] = 1
+    name: str = "custom"
+    description: str = ""
+
+    discrimination: float = Field(1.7, gt=0, le=10)
+    difficulties: Difficulties = (-1.0, 0.0, 1.5)
+    initial_ability: Logit = -1.85
+    ability_spread: Spread = 0.0
+    topic_spread: Spread = 0.45
+
+    learning_rate: Multiplier = 1.0
+    learning_spread: Spread = 0.0
+    miss_learning: float = Field(0.85, ge=0, le=10)
+    zone_width: float = Field(1.5, gt=0, le=100)
+    confusion: float = Field(0.25, ge=0, le=1)
+
+    memory: float | None = Field(100.0, ge=1)  # τ in steps; None never forgets
+    memory_spread: Spread = 0.0
+
+    initial_engagement: float = Field(0.85, ge=0, le=1)
+    boredom: Multiplier = 1.0
+    tiring: Multiplier = 1.0
+
+    curriculum: Curriculum | None = None
+    topics: dict[str, TopicParameters] = Field(default_factory=dict)
+    step_seconds: float | None = Field(None, gt=0)
+    budget_scale: float = Field(1.0, gt=0, le=100)
+    assumed: tuple[str, ...] = ()
+    provenance: dict[str, Any] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for name in self.assumed:
+            if name not in Population.model_fields:
+                raise ValueError(f"assumed: {unknown('parameter', name, Population.model_fields)}")
+        if self.curriculum is not None:
+            self._by_number(self.curriculum)
+        return self
+
+    @property
+    def forgetting_rate(self) -> float:
+        return 0.0 if self.memory is None else 1.0 / self.memory
+
+    def parameters(self, curriculum: Curriculum) -> Parameters:
+        traits = np.array([tuple(getattr(self, name) for name in TRAITS.names or ())], TRAITS)
+        topics = np.zeros(len(curriculum.topics), TOPIC)
+        own_values, usual = self._by_number(curriculum), TopicParameters()
+        prerequisites: list[int] = []
+        for number, earlier in enumerate(curriculum.earlier_topics):
+            own = own_values.get(number, usual)
+            topics[number] = (
+                self.initial_ability if own.initial_ability is None else own.initial_ability,
+                own.learning_rate,
+                own.difficulties or self.difficulties,
+                len(prerequisites),
+                len(prerequisites) + len(earlier),
+            )
+            prerequisites += earlier
+        return Parameters(traits, topics, np.array(prerequisites, np.int32))
+
+    def _by_number(self, curriculum: Curriculum) -> dict[int, TopicParameters]:
+        try:
+            return {curriculum.find(name): own for name, own in self.topics.items()}
+        except InputError as error:
+            raise InputError(
+                f"topics: the students {self.name!r} do not fit the curriculum: {error}"
+            ) from error
+
+
+PRESETS = {
+    population.name: population
+    for population in (
+        Population(name="standard", description="beginners who differ only in what they know"),
+        Population(
+            name="mixed",
+            description="a real classroom's range of prior knowledge, speed and memory",
+            initial_ability=-0.9,
+            ability_spread=0.7,
+            topic_spread=1.5,
+            learning_spread=0.25,
+            memory=200.0,
+            memory_spread=0.3,
+        ),
+        Population(
+            name="struggling",
+            description="start lower, learn slowly, and only from well-pitched work",
+            initial_ability=-2.3,
+            learning_rate=0.65,
+            learning_spread=0.2,
+            zone_width=1.1,
+            miss_learning=0.6,
+        ),
+        Population(
+            name="forgetful",
+            description="learn quickly and forget three times as fast",
+            learning_rate=1.2,
+            memory=33.0,
+            memory_spread=0.2,
+        ),
+        Population(
+            name="restless",
+            description="tire and lose interest quickly",
+            initial_engagement=0.6,
+            boredom=1.8,
+            tiring=2.0,
+        ),
+        Population(
+            name="advanced",
+            description="already know half of the material, and keep it",
+            initial_ability=0.2,
+            ability_spread=0.4,
+            topic_spread=0.8,
+            learning_rate=1.2,
+            memory=250.0,
+        ),
+    )
+}
+
+
+def load_population(source: StrPath | Population) -> Population:
+    """A preset by its name, or the population in a JSON or YAML file."""
+    if isinstance(source, Population):
+        return source
+    if isinstance(source, str) and source in PRESETS:
+        return PRESETS[source]
+    if not Path(source).suffix and not Path(source).exists():
+        raise InputError(f"{unknown('students', str(source), PRESETS)}, or name a file")
+    settings = read_settings(source)
+    if isinstance(settings, dict):
+        settings.setdefault("name", Path(source).stem)
+    return validated(Population, settings, source)
