@@ -1,6 +1,5 @@
 """The models behind the grader: an NLI model and a sentence embedder."""
 
-from tutorium.explanation.backends.files import save_models
 from tutorium.explanation.backends.models import Models, load_models
 from tutorium.explanation.backends.protocols import (
     CONTRADICTION,
@@ -18,5 +17,4 @@ __all__ = [
     "Models",
     "NliModel",
     "load_models",
-    "save_models",
 ]

@@ -1,10 +1,11 @@
-"""DeBERTa-v3-base (He, Gao and Chen, 2021) as a classifier, written out for ONNX Runtime.
+"""DeBERTa-v3 as a classifier of pairs, written out for ONNX Runtime.
 
 It computes what the reference computes, with less work: the projections of the relative positions
 are made once, only the distances that occur in an input are scored, and only the first token,
 which is all that the classifier reads, passes through the last layer.
 """
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,10 +18,7 @@ from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.backends.runtime import Session, model_errors, spread
 from tutorium.explanation.backends.tokens import IdPair, Tokens, judge_in_windows
 
-LAYERS = 12
-HEADS = 12
 HEAD_SIZE = 64
-WIDTH = HEADS * HEAD_SIZE
 MAX_TOKENS = 512
 BUCKETS = 256
 EPSILON = 1e-7
@@ -29,34 +27,45 @@ SCORE_SCALE = (3 * HEAD_SIZE) ** -0.5
 
 
 class OnnxNli:
-    def __init__(self, directory: Path, threads: int) -> None:
-        self._tokens = Tokens(directory / "tokenizer.json")
+    def __init__(self, network: "Deberta", threads: int) -> None:
+        self._network = network
         self._threads = threads
-        self._buckets = position_buckets()
-        network = _Network(directory / "model.safetensors")
-        self._words = network.stored("deberta.embeddings.word_embeddings.weight")
-        self._session = network.build()
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        encode = self._tokens.encode
+        encode = self._network.tokens.encode
         with model_errors("run the NLI model"):
             encoded = [(encode(premise), encode(hypothesis)) for premise, hypothesis in pairs]
             return judge_in_windows(encoded, MAX_TOKENS - 3, self._logits)
 
     def _logits(self, pairs: Sequence[IdPair]) -> Floats:
-        return np.concatenate(spread(self._run, pairs, self._threads))
+        return np.concatenate(spread(self._network.logits, pairs, self._threads))
 
-    def _run(self, pair: IdPair) -> Floats:
-        separator = self._tokens.separator
-        ids = [self._tokens.first, *pair[0], separator, *pair[1], separator]
+
+class Deberta:
+    """The loaded network. A graph for each layer keeps loading from needing twice the memory."""
+
+    def __init__(self, directory: Path) -> None:
+        self.tokens = Tokens(directory / "tokenizer.json")
+        weights = _Weights(directory)
+        self._word_vectors = weights.word_vectors
+        self._heads = weights.heads
+        self._buckets = position_buckets()
+        self._layers = [_Layer(weights).build(number) for number in range(weights.layers)]
+
+    def logits(self, pair: IdPair) -> Floats:
+        separator = self.tokens.separator
+        ids = [self.tokens.first, *pair[0], separator, *pair[1], separator]
         buckets = self._buckets[: len(ids), : len(ids)]
         low, high = buckets[0, -1], buckets[-1, 0]
-        return self._session(
-            words=self._words[ids].astype(np.float32),
-            buckets=np.tile(buckets - low, (HEADS, 1, 1)),
-            start=np.array([low]),
-            stop=np.array([high + 1]),
-        )
+        positions = {
+            "buckets": np.tile(buckets - low, (self._heads, 1, 1)),
+            "start": np.array([low], np.int64),
+            "stop": np.array([high + 1], np.int64),
+        }
+        states = self._word_vectors(ids)
+        for layer in self._layers:
+            states = layer(states=states, **positions)
+        return states
 
 
 def position_buckets() -> NDArray[np.int32]:
@@ -69,51 +78,69 @@ def position_buckets() -> NDArray[np.int32]:
     return (np.where(abs(offset) <= near, offset, far) + BUCKETS).astype(np.int32)
 
 
-class _Network:
-    def __init__(self, weights: Path) -> None:
-        self._path = weights
-        self._graph = graph = Graph()
-        self._words = graph.input("words", np.float32, "tokens", WIDTH)
-        self._buckets = graph.input("buckets", np.int32, HEADS, "tokens", "tokens")
-        self._span = graph.input("start", np.int32, 1), graph.input("stop", np.int32, 1)
-        self._span_axis = graph.weight(np.array([1], np.int32))
-        rows = self._floats("deberta.encoder.rel_embeddings.weight")
+class _Weights:
+    def __init__(self, directory: Path) -> None:
+        config = json.loads((directory / "config.json").read_bytes())
+        self.layers: int = config["num_hidden_layers"]
+        self.heads: int = config["num_attention_heads"]
+        self.width: int = config["hidden_size"]
+        self._path = directory / "model.safetensors"
+        # Left on disk: a text needs few of its 128,100 rows.
+        self._words = safe_open(self._path, "numpy").get_slice(
+            "deberta.embeddings.word_embeddings.weight"
+        )
+        rows = self._read("deberta.encoder.rel_embeddings.weight")
         rows -= rows.mean(axis=1, keepdims=True)
         rows /= np.sqrt(rows.var(axis=1, keepdims=True) + EPSILON)
-        gain, shift = self._affine("deberta.encoder.LayerNorm")
-        self._positions = rows * gain + shift
+        gain, shift = self.affine("deberta.encoder.LayerNorm")
+        self.positions = rows * gain + shift
 
-    def stored(self, name: str) -> NDArray[np.float16]:
-        with safe_open(self._path, "numpy") as file:
-            tensor: NDArray[np.float16] = file.get_tensor(name)
-        return tensor
+    def word_vectors(self, ids: Sequence[int]) -> Floats:
+        return np.concatenate([self._words[token : token + 1] for token in ids], dtype=np.float32)
 
-    def build(self) -> Session:
-        op = self._graph.op
-        states = self._norm(self._words, "deberta.embeddings.LayerNorm")
-        for layer in range(LAYERS):
-            states = self._layer(states, layer)
-        pooled = op("Gelu", self._dense(states, *self._affine("pooler.dense")))
-        return self._graph.session(self._dense(pooled, *self._affine("classifier")))
+    def affine(self, name: str) -> tuple[Floats, Floats]:
+        return self._read(f"{name}.weight"), self._read(f"{name}.bias")
 
-    def _layer(self, states: str, layer: int) -> str:
-        op = self._graph.op
-        name = f"deberta.encoder.layer.{layer}"
-        asking, buckets = states, self._buckets
-        if layer == LAYERS - 1:
-            asking, buckets = self._first(states, axis=0), self._first(buckets, axis=1)
+    def _read(self, name: str) -> Floats:
+        with safe_open(self._path, "numpy") as file:  # closing it releases the pages just read
+            return np.asarray(file.get_tensor(name), np.float32)
+
+
+class _Layer:
+    """One layer's graph. The first also norms the word vectors, and the last also classifies."""
+
+    def __init__(self, weights: _Weights) -> None:
+        self._weights = weights
+        self._graph = graph = Graph()
+        self._states = graph.input("states", np.float32, "tokens", weights.width)
+        self._buckets = graph.input("buckets", np.int32, weights.heads, "tokens", "tokens")
+        self._span = graph.input("start", np.int64, 1), graph.input("stop", np.int64, 1)
+
+    def build(self, number: int) -> Session:
+        op, affine = self._graph.op, self._weights.affine
+        name = f"deberta.encoder.layer.{number}"
+        last = number == self._weights.layers - 1
+        states = self._states
+        if number == 0:
+            states = self._norm(states, "deberta.embeddings.LayerNorm")
+        asking = self._first(states, axis=0) if last else states
+        buckets = self._first(self._buckets, axis=1) if last else self._buckets
         context = self._attention(asking, states, buckets, f"{name}.attention.self")
         states = self._residual(asking, context, f"{name}.attention.output")
-        inner = op("Gelu", self._dense(states, *self._affine(f"{name}.intermediate.dense")))
-        return self._residual(states, inner, f"{name}.output")
+        inner = op("Gelu", self._dense(states, *affine(f"{name}.intermediate.dense")))
+        states = self._residual(states, inner, f"{name}.output")
+        if last:
+            pooled = op("Gelu", self._dense(states, *affine("pooler.dense")))
+            states = self._dense(pooled, *affine("classifier"))
+        return self._graph.session(states)
 
     def _attention(self, asking: str, states: str, buckets: str, name: str) -> str:
-        op = self._graph.op
-        to_query = [SCORE_SCALE * part for part in self._affine(f"{name}.query_proj")]
-        to_key = self._affine(f"{name}.key_proj")
+        op, affine = self._graph.op, self._weights.affine
+        to_query = [SCORE_SCALE * part for part in affine(f"{name}.query_proj")]
+        to_key = affine(f"{name}.key_proj")
         query = self._heads(self._dense(asking, *to_query), [1, 0, 2])
         key = self._heads(self._dense(states, *to_key), [1, 2, 0])
-        value = self._heads(self._dense(states, *self._affine(f"{name}.value_proj")), [1, 0, 2])
+        value = self._heads(self._dense(states, *affine(f"{name}.value_proj")), [1, 0, 2])
         position_key = op("Transpose", self._projected_positions(*to_key), perm=[0, 2, 1])
         to_position = op("MatMul", query, position_key)
         from_position = op("MatMul", self._projected_positions(*to_query), key)
@@ -125,33 +152,29 @@ class _Network:
         )
         context = op("MatMul", op("Softmax", scores), value)
         joined = op("Transpose", context, perm=[1, 0, 2])
-        return op("Reshape", joined, self._graph.integers(-1, WIDTH))
+        return op("Reshape", joined, self._graph.integers(-1, self._weights.width))
 
     def _projected_positions(self, weight: Floats, bias: Floats) -> str:
-        table = (self._positions @ weight.T + bias).reshape(-1, HEADS, HEAD_SIZE).swapaxes(0, 1)
-        return self._graph.op("Slice", self._graph.weight(table), *self._span, self._span_axis)
+        graph = self._graph
+        rows = self._weights.positions @ weight.T + bias
+        table = rows.reshape(len(rows), -1, HEAD_SIZE).swapaxes(0, 1)
+        return graph.op("Slice", graph.weight(table), *self._span, graph.integers(1))
 
     def _heads(self, values: str, order: list[int]) -> str:
-        split = self._graph.op("Reshape", values, self._graph.integers(-1, HEADS, HEAD_SIZE))
-        return self._graph.op("Transpose", split, perm=order)
+        shape = self._graph.integers(-1, self._weights.heads, HEAD_SIZE)
+        return self._graph.op("Transpose", self._graph.op("Reshape", values, shape), perm=order)
 
     def _first(self, values: str, axis: int) -> str:
         return self._graph.op("Gather", values, self._graph.integers(0), axis=axis)
 
     def _residual(self, states: str, update: str, name: str) -> str:
-        change = self._dense(update, *self._affine(f"{name}.dense"))
+        change = self._dense(update, *self._weights.affine(f"{name}.dense"))
         return self._norm(self._graph.op("Add", states, change), f"{name}.LayerNorm")
 
     def _norm(self, values: str, name: str) -> str:
-        parameters = map(self._graph.weight, self._affine(name))
+        parameters = map(self._graph.weight, self._weights.affine(name))
         return self._graph.op("LayerNormalization", values, *parameters, epsilon=EPSILON)
 
     def _dense(self, values: str, weight: Floats, bias: Floats) -> str:
         graph = self._graph
         return graph.op("Gemm", values, graph.weight(weight), graph.weight(bias), transB=1)
-
-    def _affine(self, name: str) -> tuple[Floats, Floats]:
-        return self._floats(f"{name}.weight"), self._floats(f"{name}.bias")
-
-    def _floats(self, name: str) -> Floats:
-        return self.stored(name).astype(np.float32)

@@ -1,12 +1,16 @@
 """Where the models' files come from: a folder, the Hugging Face cache, or one download."""
 
+import hashlib
 import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from tutorium.errors import ModelError
-from tutorium.support.files import StrPath, replacing
+from tutorium.support.files import replacing
+
+_HOW_TO_FILL = "tutorium grade --save-models"
+_SAFETENSORS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 
 @dataclass(frozen=True)
@@ -15,7 +19,8 @@ class Pinned:
 
     name: str
     revision: str
-    files: tuple[str, ...]
+    files: tuple[str, ...]  # the first lies at the top of the repository, the last is the weights
+    weights_sha256: str
 
     def __str__(self) -> str:
         return f"{self.name}@{self.revision}"
@@ -23,51 +28,68 @@ class Pinned:
     def locate(self, folder: Path | None) -> Path:
         """The directory that holds the files. Only a first use without `folder` is online."""
         if folder is None:
-            return self._from_hub()
+            paths = [hub_file(self.name, self.revision, file) for file in self.files]
+            return paths[0].parent
         directory = folder / self.name
+        advice = f"To fill the folder, run:\n  {_HOW_TO_FILL} {folder}"
         for file in self.files:
             if not (directory / file).is_file():
-                raise ModelError(
-                    f"{directory / file} is missing. To fill the folder, run:\n"
-                    f"  tutorium grade --save-models {folder}"
-                )
+                raise ModelError(f"{directory / file} is missing. {advice}")
+        # Results name the revision, so other weights must not pass for it.
+        if sha256(directory / self.files[-1]) != self.weights_sha256:
+            raise ModelError(f"{directory / self.files[-1]} is damaged or not {self}. {advice}")
         return directory
 
-    def _from_hub(self) -> Path:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-        paths = []
+    def save(self, folder: Path) -> None:
         for file in self.files:
-            path = try_to_load_from_cache(self.name, file, revision=self.revision)
-            if not isinstance(path, str):
-                print(f"Downloading {file} of {self.name}", file=sys.stderr)
-                try:
-                    path = hf_hub_download(self.name, file, revision=self.revision)
-                except Exception as error:  # the client lets its transport's own errors through
-                    raise ModelError(
-                        f"cannot download {self.name}: {error}\nWithout a network, set "
-                        "TUTORIUM_MODELS to a folder made by `tutorium grade --save-models`."
-                    ) from error
-            paths.append(Path(path))
-        return paths[0].parent
+            with replacing(folder / self.name / file) as scratch:
+                shutil.copyfile(hub_file(self.name, self.revision, file), scratch)
 
 
-# The first file of each lies at the top of its repository.
 NLI = Pinned(
+    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
+    "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    _SAFETENSORS,
+    "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b",
+)
+QUICK_NLI = Pinned(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
-    ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"),
+    _SAFETENSORS,
+    "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
 )
 EMBEDDER = Pinned(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",
     ("tokenizer.json", "onnx/model.onnx"),
+    "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+)
+# The original, of which EMBEDDER is an export.
+TORCH_EMBEDDER = Pinned(
+    "sentence-transformers/all-MiniLM-L6-v2",
+    "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    _SAFETENSORS,
+    "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 )
 
 
-def save_models(folder: StrPath) -> None:
-    """Copy the default models into `folder`, for a machine that has no network."""
-    for model in (NLI, EMBEDDER):
-        for file in model.files:
-            with replacing(Path(folder, model.name, file)) as scratch:
-                shutil.copyfile(model.locate(None) / file, scratch)
+def hub_file(name: str, revision: str, file: str) -> Path:
+    """The cached file; the network is asked only when there is none."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(name, file, revision=revision)
+    if isinstance(cached, str):
+        return Path(cached)
+    print(f"Downloading {file} of {name}", file=sys.stderr)
+    try:
+        return Path(hf_hub_download(name, file, revision=revision))
+    except Exception as error:  # the client lets its transport's own errors through
+        raise ModelError(
+            f"cannot download {name}: {error}\nWithout a network, set TUTORIUM_MODELS to a "
+            f"folder made by `{_HOW_TO_FILL} FOLDER`."
+        ) from error
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,39 +1,119 @@
-"""Choosing the grader's models, and loading each when it is first used."""
+"""Choosing the grader's models, and loading each once in a process, when it is first used."""
 
 import os
 import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
-from tutorium.explanation.backends.files import EMBEDDER, NLI
+from tutorium.errors import InputError
+from tutorium.explanation.backends import files, named
 from tutorium.explanation.backends.protocols import Embedder, NliModel
 from tutorium.explanation.backends.runtime import model_errors
+from tutorium.support.checks import require_extra
 from tutorium.support.files import StrPath
 
+Loaded = TypeVar("Loaded")
 
+FOLDER_VARIABLE = "TUTORIUM_MODELS"
+_BUILT_IN_NLI = {
+    spelling: model
+    for nickname, model in (("large", files.NLI), ("base", files.QUICK_NLI))
+    for spelling in (nickname, model.name, str(model))
+}
+# Each thread needs scratch memory of its own.
+_MOST_THREADS_UNASKED = 8
+
+_loaded: dict[Hashable, Any] = {}
+_loading = threading.RLock()
+
+
+@dataclass(frozen=True)
 class Models:
-    def __init__(self, folder, threads) -> None:
-        self._folder, self._threads = folder, threads
-        self._lock = threading.Lock()
-        self._nli = self._embedder = None
-        self.revisions = {"nli": str(NLI), "embedder": str(EMBEDDER)}
+    """A choice of models, made by `load_models`. It pickles as that choice, without weights."""
+
+    folder: Path | None
+    device: str | None  # None is ONNX Runtime; anything else is torch
+    threads: int | None
+    nli_name: str
 
     @property
     def nli(self) -> NliModel:
-        with self._lock, model_errors("load the NLI model"):
-            if self._nli is None:
-                from tutorium.explanation.backends.deberta import OnnxNli
+        pinned = _BUILT_IN_NLI.get(self.nli_name)
+        if pinned and self.device is None:
+            from tutorium.explanation.backends.deberta import Deberta, OnnxNli
 
-                self._nli = OnnxNli(NLI.locate(self._folder), self._threads)
-            return self._nli
+            network = self._once(str(pinned), lambda: Deberta(pinned.locate(self._folder())))
+            return OnnxNli(network, self._threads())
+        return self._once(str(pinned or self.nli_name), self._torch_nli)
 
     @property
     def embedder(self) -> Embedder:
-        with self._lock, model_errors("load the embedder"):
-            if self._embedder is None:
-                from tutorium.explanation.backends.embedder import OnnxEmbedder
+        pinned = self._pinned_embedder()
+        if self.device is None:
+            from tutorium.explanation.backends.embedder import MiniLm, OnnxEmbedder
 
-                self._embedder = OnnxEmbedder(EMBEDDER.locate(self._folder), self._threads)
-            return self._embedder
+            network = self._once(str(pinned), lambda: MiniLm(pinned.locate(self._folder())))
+            return OnnxEmbedder(network, self._threads())
+        return self._once(str(pinned), self._torch_embedder)
+
+    @property
+    def revisions(self) -> dict[str, str]:
+        """`name@revision` of the "nli" model and of the "embedder". No weights are loaded."""
+        pinned = _BUILT_IN_NLI.get(self.nli_name)
+        nli = str(pinned) if pinned else self._named().label
+        return {"nli": nli, "embedder": str(self._pinned_embedder())}
+
+    def save(self, folder: StrPath) -> None:
+        """Put these models' files into `folder`, for a machine that has no network."""
+        if self.nli_name not in _BUILT_IN_NLI:
+            raise InputError(
+                f"only the built-in models can be saved; for {self.nli_name}, give the folder "
+                "that holds its files in place of its name"
+            )
+        for model in (_BUILT_IN_NLI[self.nli_name], self._pinned_embedder()):
+            with model_errors(f"save {model.name}"):
+                model.save(Path(folder).expanduser())
+
+    def _torch_nli(self) -> NliModel:
+        from tutorium.explanation.backends.pytorch import TorchNli
+
+        pinned = _BUILT_IN_NLI.get(self.nli_name)
+        directory = pinned.locate(self._folder()) if pinned else self._named().locate()
+        return TorchNli(directory, self.device or "auto")
+
+    def _torch_embedder(self) -> Embedder:
+        from tutorium.explanation.backends.pytorch import TorchEmbedder
+
+        return TorchEmbedder(files.TORCH_EMBEDDER.locate(self._folder()), self.device or "auto")
+
+    def _pinned_embedder(self) -> files.Pinned:
+        return files.EMBEDDER if self.device is None else files.TORCH_EMBEDDER
+
+    def _named(self) -> named.Named:
+        return self._once(
+            f"the files of {self.nli_name}", lambda: named.resolve(self.nli_name, self._folder())
+        )
+
+    def _once(self, what: str, load: Callable[[], Loaded]) -> Loaded:
+        key = (what, self._folder(), self.device)
+        with _loading, model_errors(f"load {what}"):
+            if key not in _loaded:
+                _loaded[key] = load()
+            result: Loaded = _loaded[key]
+        return result
+
+    # These two read the environment late, so that each worker of a cluster reads its own.
+
+    def _folder(self) -> Path | None:
+        folder = self.folder or os.environ.get(FOLDER_VARIABLE)
+        return Path(folder).expanduser() if folder else None
+
+    def _threads(self) -> int:
+        asked = os.environ.get("OMP_NUM_THREADS", "")
+        default = int(asked) if asked.isdecimal() else 0
+        return self.threads or default or min(os.cpu_count() or 1, _MOST_THREADS_UNASKED)
 
 
 def load_models(
@@ -43,10 +123,20 @@ def load_models(
     threads: int | None = None,
     nli: str | None = None,
 ) -> Models:
-    if device or nli:
-        raise NotImplementedError("the torch back end")
-    folder = folder or os.environ.get("TUTORIUM_MODELS")
+    """Choose the grader's models. Nothing is downloaded or read until one of them is used.
+
+    `folder` is one that `Models.save` filled; the default is `$TUTORIUM_MODELS`, or else the
+    Hugging Face cache. `nli` is "large" (the default), "base", or with the torch extra any NLI
+    model's name or folder. `device` ("auto", "cpu", "cuda:1", ...) runs both models on torch.
+    `threads` is for the default back end; torch has `torch.set_num_threads`.
+    """
+    if threads is not None and (not isinstance(threads, int) or threads < 1):
+        raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
+    nli_name = os.fspath(nli or "large")
+    if device is None and nli_name not in _BUILT_IN_NLI:
+        device = "auto"
+    if device is not None:
+        require_extra("torch", "torch", "transformers")
     return Models(
-        Path(folder) if folder else None,
-        threads or int(os.environ.get("OMP_NUM_THREADS", os.cpu_count())),
+        Path(folder).expanduser().absolute() if folder else None, device, threads, nli_name
     )

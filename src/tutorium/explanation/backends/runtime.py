@@ -32,7 +32,9 @@ class Session:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = _ERRORS_ONLY
-        options.enable_mem_pattern = False  # it would keep a plan for every length of input
+        # Otherwise every graph would keep the scratch memory of its longest input for good.
+        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
         if values:
             options.add_external_initializers(list(weights), values)
