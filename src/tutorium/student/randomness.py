@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tutorium.student.compiled import compiled
 
@@ -42,3 +43,11 @@ def draw_bell(student: Any) -> float:
         + (bits >> np.uint64(48))
     )
     return float(np.int64(total) - _BELL_MEAN) * _BELL_SCALE
+
+
+def bits_at(seeds: NDArray[np.uint64], position: int) -> NDArray[np.uint64]:
+    """The draw at `position` of each seed's stream, for code that is not compiled."""
+    mix = scramble.py_func  # type: ignore[attr-defined]
+    offset = np.uint64((position + 1) * int(_INCREMENT) % 2**64)
+    bits: NDArray[np.uint64] = mix(mix(seeds) + offset)
+    return bits

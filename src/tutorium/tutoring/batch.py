@@ -16,7 +16,7 @@ from tutorium.support.checks import whole_number
 from tutorium.tutoring.actions import Codes
 from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT, advance
 from tutorium.tutoring.scenario import Scenario
-from tutorium.tutoring.state import MEASURES, empty_state
+from tutorium.tutoring.state import MEAN_MASTERY, MEASURES, empty_state
 from tutorium.tutoring.vectors import Vectors
 
 MAX_SEED = 2**64 - 1
@@ -125,6 +125,15 @@ class Batch:
     def masteries(self) -> Floats:
         """The true mastery by episode and topic, for reports. Tutors get observations instead."""
         return self.state.memory[MASTERY, :, : self.size].T.copy()
+
+    @property
+    def mean_masteries(self) -> Floats:
+        """The true mean mastery of the scored topics, likewise for reports."""
+        return self.state.summary[MEAN_MASTERY, : self.size].copy()
+
+    @property
+    def steps(self) -> NDArray[np.int32]:
+        return self.state.episodes["step"][: self.size].copy()
 
     def apply(
         self,

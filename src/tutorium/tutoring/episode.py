@@ -10,6 +10,7 @@ from tutorium.student.dynamics import MASTERY, PEAK, SINCE_VISIT
 from tutorium.tutoring import rewards
 from tutorium.tutoring.actions import Action, ActionLike, as_action
 from tutorium.tutoring.batch import Batch, checked_seed
+from tutorium.tutoring.kernel import UNTAUGHT
 from tutorium.tutoring.scenario import Scenario
 from tutorium.tutoring.state import HISTORY, MEASURES, OVERALL, SUBJECT_MEANS
 
@@ -57,17 +58,28 @@ class Episode:
         `quality`, from -1 to 1, scales what is learned, and below 0 sets the student back.
         `strain`, from 0 to 1, is taken from engagement. lesson-env derives both from a text.
         """
-        if self.done:
-            raise EpisodeStateError("the episode is over; reset to start another")
+        self._require_running()
         if not (-1 <= quality <= 1 and 0 <= strain <= 1):
             raise InputError("quality must be from -1 to 1, and strain from 0 to 1")
         chosen = as_action(action)
-        codes = np.array([chosen.code(self.scenario.curriculum)])
-        result = self._batch.apply(
-            codes, observe=False, quality=float(quality), strain=float(strain)
-        )
+        code = chosen.code(self.scenario.curriculum)
+        return self._advance(chosen, code, float(quality), float(strain))
+
+    def skip(self) -> StepResult:
+        """Let one step pass untaught."""
+        self._require_running()
+        return self._advance(None, UNTAUGHT, 1.0, 0.0)
+
+    def _require_running(self) -> None:
+        if self.done:
+            raise EpisodeStateError("the episode is over; reset to start another")
+
+    def _advance(
+        self, action: Action | None, code: int, quality: float, strain: float
+    ) -> StepResult:
+        result = self._batch.apply(np.array([code]), observe=False, quality=quality, strain=strain)
         reward: float = result.rewards.item()
-        self._last_action = chosen
+        self._last_action = action
         self.steps += 1
         self.done = result.done.item()
         self.total_reward += reward
@@ -84,7 +96,7 @@ class Episode:
     def abandon(self) -> float:
         """End the episode as if its remaining steps had passed untaught. Gives its score."""
         self.total_reward += self._batch.abandon().item()
-        self.steps = self._batch.state.episodes["step"].item()
+        self.steps = self._batch.steps.item()
         self.done = True
         return float(self._batch.final_scores()[0])
 
@@ -139,6 +151,11 @@ class Episode:
             "components": {name: summary[MEASURES.index(name)] for name in task.weights},
             "complete": self.done,
         }
+
+    @property
+    def true_mean_mastery(self) -> float:
+        """Of the scored topics, hidden or not: for reports, never for a tutor."""
+        return float(self._batch.mean_masteries[0])
 
     def _components(self, reward: float) -> dict[str, float]:
         if self.scenario.task.hidden:

@@ -1,0 +1,54 @@
+"""95% confidence intervals of a mean."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tutorium.errors import InputError
+
+_LEVEL = 0.95
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    def to_dict(self) -> dict[str, float]:
+        return self._asdict()
+
+    def __str__(self) -> str:
+        return f"{self.mean:.3f} [{self.low:.3f}, {self.high:.3f}]"
+
+
+def interval(values: ArrayLike, bounds: tuple[float, float] = (0.0, 1.0)) -> Interval:
+    """Student's t interval, kept within what the values can be. One value rules nothing out."""
+    sample = np.asarray(values, np.float64)
+    if sample.size == 0:
+        raise InputError("there is nothing to average")
+    mean, margin = float(sample.mean()), math.inf
+    if sample.size > 1:
+        margin = t_quantile(sample.size - 1) * float(sample.std(ddof=1)) / math.sqrt(sample.size)
+    return Interval(mean, max(mean - margin, bounds[0]), min(mean + margin, bounds[1]))
+
+
+def t_quantile(freedom: int) -> float:
+    """Exact for one and two degrees of freedom, then a series that is within 0.2%.
+
+    SciPy has this, but would add a fifth to the base install.
+    """
+    if freedom == 1:
+        return math.tan(math.pi * _LEVEL / 2)
+    if freedom == 2:
+        return _LEVEL * math.sqrt(2 / (1 - _LEVEL**2))
+    z = NormalDist().inv_cdf((1 + _LEVEL) / 2)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / float(freedom) ** order for order, term in enumerate(terms, 1))
