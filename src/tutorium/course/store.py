@@ -34,8 +34,8 @@ def load_course(path: StrPath | None = None, split: str | None = None) -> list[E
     return chosen
 
 
-def json_rows(text: str, name: StrPath) -> Iterator[tuple[int, dict[str, object]]]:
-    """Each object of a JSONL text, with its line number."""
+def json_rows(text: str, prefix: str = "") -> Iterator[tuple[int, dict[str, object]]]:
+    """Each object of a JSONL text, with its line number. Errors start with `prefix`."""
     # Not splitlines(), which also cuts at separators that JSON allows inside a string.
     for number, line in enumerate(text.split("\n"), start=1):
         if not line.strip():
@@ -44,14 +44,14 @@ def json_rows(text: str, name: StrPath) -> Iterator[tuple[int, dict[str, object]
             row = json.loads(line, strict=False)
             json.dumps(row, ensure_ascii=False).encode()
         except UnicodeEncodeError as error:
-            raise InputError(f"{name}, line {number}: half of a \\u escape pair") from error
+            raise InputError(f"{prefix}line {number}: half of a \\u escape pair") from error
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "nested too deeply or a number too long")
             raise InputError(
-                f"{name}, line {number}: not JSON ({cause}); write one whole object a line"
+                f"{prefix}line {number}: not JSON ({cause}); write one whole object a line"
             ) from error
         if not isinstance(row, dict):
-            raise InputError(f"{name}, line {number}: expected one object with id and text")
+            raise InputError(f"{prefix}line {number}: expected one object with id and text")
         yield number, row
 
 
@@ -62,7 +62,7 @@ def _stored(path: StrPath) -> list[Excerpt]:
         )
     excerpts = []
     lines: dict[str, int] = {}
-    for number, row in json_rows(read_text(path, max_bytes=MAX_COURSE_BYTES), path):
+    for number, row in json_rows(read_text(path, max_bytes=MAX_COURSE_BYTES), f"{path}, "):
         excerpt = validated(Excerpt, row, f"{path}, line {number}")
         if lines.setdefault(excerpt.id, number) != number:
             raise InputError(

@@ -1,0 +1,270 @@
+"""Leaving out what teaches nothing, whatever the format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import groupby
+
+from tutorium.course import prose
+from tutorium.course.document import Block, Document, Kind, Reason
+
+MAX_LISTING_WORDS = 250
+
+# A heading only raises the suspicion: "References" also opens a chapter on C++, and "Index" one on
+# databases. The text under it has to confirm it.
+_SUSPECT_HEADINGS = {
+    Reason.CONTENTS: r"(?:table of |brief |detailed )?contents|outline|agenda|(?:subject )?index"
+    r"|list of (?:figures|tables|illustrations)",
+    Reason.REFERENCES: r"references?(?: and .*)?|bibliograph.*|works cited|literature(?: cited)?"
+    r"|(?:further|recommended|suggested|additional) (?:readings?|resources)|reading list|sources"
+    r"|citations?(?: for .*)?|(?:online )?resources|(?:useful |external )?links|see also|books",
+    Reason.BOILERPLATE: r"acknowledge?ments?\b.*|licen[cs]e|copyright|credits|funding(?: \w+)?"
+    r"|author (?:contributions|information)|other contributions|about the authors?|colophon"
+    r"|.*(?:conflict|competing).* interests?|disclaimer|dedication|thank you|thanks|questions",
+}
+_ALWAYS_BOILERPLATE = re.compile(r"acknowledg|author|contributions|interest|colophon|bibliograph")
+_HEADING_NUMBER = re.compile(r"^(?:[\dA-Z]\d?(?:\.\d+)*[.)]? +)(?=[A-Z])")
+_LINK = re.compile(r"(?:https?://|www\.|\bdoi: ?)\S+|\b[\w.+-]{1,64}@[\w-]+\.[\w.]+", re.I)
+_YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b")
+_CITATION_SIGN = re.compile(
+    r"\bet al\b|\bpp?\. ?\d|\bdoi\b|arxiv|\bISBN|\b\d+ ?\(\d+\)[:,]|\bvol\. ?\d|\d:\d+[-–]\d", re.I
+)
+_ENTRY_START = re.compile(r"(?:- )?(?:\[\d+\] +\**[A-Z]|[A-Z][\w-]+, [A-Z]\.[ ,A-Z])")
+_CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*(?:\d+|[ivx]+)\b")
+_CAPTION = re.compile(
+    r"\**(?:Figure|Fig\.|FIGURE|Plate) ?[A-Z]?\d+(?:[.-]\d+)*\**(?:[.:|]| [–—-]|$| [A-Z])(?!\d)"
+)
+_CREDIT = re.compile(
+    r"\W*(?:(?:image|photo|picture|figure)s? ?(?:source|credit|by|from|courtesy|:)|source:|credit:"
+    r"|adapted from |produced by |doi:)",
+    re.I,
+)
+_LEGAL = re.compile(
+    r"all rights reserved|(?:©|\(c\)|copyright) ?(?:©|\(c\))? ?(?:19|20)\d\d|^©|\bISBN[ :-]+\d"
+    r"|\b(?:this|these) (?:[\w-]+ ){1,3}(?:is|are) (?:\w+ ){0,2}(?:licen[cs]ed|distributed) under"
+    r"|(?:th(?:is|ese) (?:work|book|material|slide|note|lesson|article|document)|please retain)"
+    r".{0,250}(?:creative commons|\bCC[- ]BY\b)|for correspondence|corresponding author"
+    r"|intentionally left blank",
+    re.I,
+)
+_INSTITUTION = re.compile(r"\b(?:Universit|Institut|Department|College|School of|Laborator)")
+_NUMBERS_ONLY = re.compile(r"[\s\d.,eEj+\-\[\]()]*\d[\s.,j\[\]()]*")
+_MOST_NOTICE_WORDS = 150
+_MOST_NUMBER_LINES = 5
+_LEAST_CONTENTS_LINES = 5
+_SIMILAR_CODE = 0.7
+
+
+def clean(document: Document) -> None:
+    for step in (_sections, _contents, _notices, _listings, _title_page, _empty_headings):
+        document.blocks = list(step(document))
+
+
+def unnumbered(heading: str) -> str:
+    return _HEADING_NUMBER.sub("", heading) if re.match(r"\d|[A-Z]\.", heading) else heading
+
+
+def is_caption(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
+def _leave_out(document: Document, reason: Reason, blocks: list[Block]) -> None:
+    document.leave_out(reason, " ".join(block.text for block in blocks), blocks[0].page)
+
+
+def _sections(document: Document) -> Iterator[Block]:
+    sections: list[list[Block]] = []
+    for block in document.blocks:
+        is_new_slide = document.is_slides and sections and block.page != sections[-1][-1].page
+        if not sections or block.kind is Kind.HEADING or is_new_slide:
+            sections.append([])
+        sections[-1].append(block)
+    reason, level = None, 0
+    for section in sections:
+        first = section[0]
+        name = unnumbered(first.text[:100]).lower().strip(" .:?!*")
+        is_within = reason is not None and (first.kind is not Kind.HEADING or first.level > level)
+        if not is_within:
+            suspects = (r for r, names in _SUSPECT_HEADINGS.items() if re.fullmatch(names, name))
+            reason = next(suspects, None) if first.kind is Kind.HEADING else None
+            level = first.level
+        is_certain = reason and not is_within and _ALWAYS_BOILERPLATE.search(name)
+        body = section[first.kind is Kind.HEADING :]
+        if is_within and document.is_slides and reason is not Reason.REFERENCES:
+            reason = None
+        if reason and (is_certain or _confirms(reason, body, is_within=is_within)):
+            _leave_out(document, reason, section)
+        else:
+            reason = None
+            yield from section
+
+
+def _confirms(reason: Reason, body: list[Block], *, is_within: bool) -> bool:
+    text = " ".join(block.text for block in body)
+    words = len(text.split())
+    if reason is Reason.BOILERPLATE:
+        thanks = re.search(
+            r"\bgrants?\b.*\d{4}|\bgrateful|\bwe thank|supported by", text[:1000], re.I
+        )
+        return not is_within and (words < 15 or bool(thanks or _LEGAL.search(text[:1000])))
+    explains = sum(
+        block.words
+        for block in body
+        if block.kind in (Kind.CODE, Kind.FORMULA)
+        or (prose.reads_as_prose(block.text, 8) and not _is_cited_work(block.text))
+        if prose.ends_sentence(block.text) or block.words > 14 or block.kind is not Kind.ITEM
+    )
+    if reason is Reason.CONTENTS:
+        return explains <= 0.3 * words or len(_CONTENTS_LINE.findall(text)) > 2
+    signs = sum(len(sign.findall(text)) for sign in (_YEAR, _LINK, _CITATION_SIGN))
+    signs += len(re.findall(r"\[\d+\]", text))
+    return words <= 25 * signs or (not is_within and words < 15) or (signs > 0 and not explains)
+
+
+def _is_cited_work(text: str) -> bool:
+    if len(text) > 1000 or not _YEAR.search(text):
+        return False
+    signs = len(_CITATION_SIGN.findall(text))
+    return bool(_ENTRY_START.match(text)) or (
+        signs > 1 and not prose.reads_as_prose(text.rstrip("."))
+    )
+
+
+def _contents(document: Document) -> Iterator[Block]:
+    """Contents without a heading: dot leaders, or a run of lines with rising page numbers."""
+
+    def page_number(block: Block) -> int | None:
+        found = re.search(r"[A-Za-z?).] (\d{1,4})$", block.text[-8:])
+        return (
+            int(found[1]) if found and block.words <= 16 and block.kind is not Kind.CODE else None
+        )
+
+    for is_numbered, group in groupby(document.blocks, lambda b: page_number(b) is not None):
+        blocks = list(group)
+        pages = [page_number(block) or 0 for block in blocks]
+        if is_numbered and len(blocks) >= _LEAST_CONTENTS_LINES and pages == sorted(pages):
+            counts_rows = pages == list(range(pages[0], pages[0] + len(pages)))
+            if not counts_rows and all(block.kind is not Kind.ITEM for block in blocks):
+                _leave_out(document, Reason.CONTENTS, blocks)
+                continue
+        for block in blocks:
+            if block.kind is not Kind.CODE and _CONTENTS_LINE.search(block.text):
+                _leave_out(document, Reason.CONTENTS, [block])
+            else:
+                yield block
+
+
+def _notices(document: Document) -> Iterator[Block]:
+    for block in document.blocks:
+        is_text = block.is_running_text or block.kind is Kind.HEADING
+        if is_text and (reason := _notice(block)):
+            _leave_out(document, reason, [block])
+        else:
+            yield block
+
+
+def _notice(block: Block) -> Reason | None:
+    text = block.text
+    if block.words > _MOST_NOTICE_WORDS or len(text) > 20 * _MOST_NOTICE_WORDS:
+        return None
+    if is_caption(text):
+        return Reason.FIGURE
+    if _LEGAL.search(text):
+        return Reason.BOILERPLATE
+    if len(_INSTITUTION.findall(text)) > 1 and not prose.reads_as_prose(text):
+        return Reason.BOILERPLATE
+    links = len(_LINK.findall(text))
+    if links and len(prose.plain_words(_LINK.sub("", text))) <= 2 * links:
+        return Reason.REFERENCES
+    is_credit = _CREDIT.match(text) and block.words < 15 and block.kind is Kind.PARAGRAPH
+    if _is_cited_work(text) or (is_credit and (links or not prose.reads_as_prose(text, 9))):
+        return Reason.REFERENCES
+    return None if re.search(r"\w", text) else Reason.FIGURE
+
+
+def _listings(document: Document) -> Iterator[Block]:
+    """Neighbouring code becomes one listing, without variants and tables of printed numbers."""
+    for is_code, group in groupby(document.blocks, lambda block: block.kind is Kind.CODE):
+        if not is_code:
+            yield from group
+            continue
+        blocks: list[Block] = []
+        for block in group:
+            if blocks and _is_variant(blocks[-1].text, block.text):
+                _leave_out(document, Reason.REPEATED, [block])
+            else:
+                blocks.append(block)
+        lines = [line for block in blocks for line in [*block.text.split("\n"), ""]]
+        if all("\n" not in block.text for block in blocks):  # one paragraph a line, as in Word
+            lines = [block.text for block in blocks]
+        text = "\n".join(_shortened(lines, document, blocks[0].page)).rstrip()
+        yield replace(blocks[0], text=text)
+
+
+def _is_variant(earlier: str, later: str) -> bool:
+    """The same program again, as when a book gives it for several libraries."""
+    if "\n" not in earlier or earlier.startswith(("In [", ">>>")):
+        return False
+    if earlier == later or not prose.reads_as_code(earlier):
+        return earlier == later
+    return SequenceMatcher(None, earlier.split()[:100], later.split()[:100]).ratio() > _SIMILAR_CODE
+
+
+def _shortened(lines: list[str], document: Document, page: int | None) -> list[str]:
+    kept: list[str] = []
+    for is_numbers, group in groupby(lines, lambda line: bool(_NUMBERS_ONLY.fullmatch(line[:120]))):
+        run = list(group)
+        if is_numbers and len(run) > _MOST_NUMBER_LINES and len(" ".join(run).split()) > 40:
+            document.leave_out(Reason.LONG_CODE, " ".join(run[2:-1]), page)
+            run = [*run[:2], "...", run[-1]]
+        kept += run
+    words = 0
+    for index, line in enumerate(kept):
+        words += len(line.split())
+        if words > MAX_LISTING_WORDS:
+            # End between two parts of the listing, if one ends in its second half.
+            gaps = [gap for gap in range(index // 2, index) if not kept[gap].strip()]
+            end = gaps[-1] if gaps else index
+            document.leave_out(Reason.LONG_CODE, " ".join(kept[end:]), page)
+            return [*kept[:end], "..."]
+    return kept
+
+
+def _title_page(document: Document) -> Iterator[Block]:
+    """Authors, dates and set-up code that come before the first sentence and a new heading."""
+    blocks = document.blocks
+    first = next((i for i, b in enumerate(blocks) if _is_content(b)), 0)
+    opening = max((i for i in range(first) if blocks[i].kind is Kind.HEADING), default=0)
+    for index, block in enumerate(blocks):
+        is_byline = block.kind is Kind.PARAGRAPH and (index < opening or block.page == 1)
+        is_setup = block.kind is Kind.CODE and index < opening and index == 0
+        if index < first and (is_byline or is_setup) and not document.is_slides:
+            _leave_out(document, Reason.BOILERPLATE, [block])
+        else:
+            yield block
+
+
+def _is_content(block: Block) -> bool:
+    if block.kind is Kind.PARAGRAPH:
+        return (
+            block.text.endswith(":")
+            or block.words > 40
+            or "=" in block.text
+            or (
+                prose.reads_as_prose(block.text, 3)
+                and (block.words > 12 or prose.ends_sentence(block.text))
+            )
+        )
+    return block.kind in (Kind.ITEM, Kind.TABLE, Kind.FORMULA)
+
+
+def _empty_headings(document: Document) -> Iterator[Block]:
+    kept: list[Block] = []
+    for block in reversed(document.blocks):
+        is_empty = not kept or (kept[-1].kind is Kind.HEADING and kept[-1].level <= block.level)
+        if block.kind is Kind.HEADING and is_empty:
+            _leave_out(document, Reason.FRAGMENT, [block])
+        else:
+            kept.append(block)
+    return reversed(kept)

@@ -1,0 +1,156 @@
+"""Telling sentences from code and labels, and mending text that typesetting broke."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+_FUNCTION_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an the of to in on at by for from with into as and or but if when which that this
+        these those it its is are was were be been can may will has have not no we you they he
+        she their our your than then so because how what each do does""",
+    )
+)
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]*_$]*$")
+_CODE_LINE = re.compile(
+    r"^(?:>>>|\$ |#include|(?:def|class|for|while|if|elif|else|try)\b.*[:{]$|import \w+[\w. ]*$"
+    r"|from [\w.]+ import |print[ (]\S|return\b\S* ?\S*$|[\w.]+\(.*\)[;:]?$|[{}]$"
+    r"|[\w.\[\]'\"]+ *[-+*/]?= *(?:[\w.]{3,}\(|['\"\[{]))|\w\(.*\);$"
+)
+_MONOSPACED = re.compile(
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|code|(?:cm|sf|ec|tx|t1x)\w{0,2}tt", re.I
+)
+_BULLET = re.compile(r"(?:[•◦▪▫‣⁃●○■□☐▶►▸➢➤✓✔❖◆·\ue000-\uf8ff]\s*|[-–—*∗+]\s+)(?=\S)")
+_NUMBER = re.compile(r"(\d{1,2}[.)]|\(?[a-h]\)|\((?:\d{1,2}|[ivx]{1,4})\))\s+(?=\S)")
+_TYPOGRAPHY: dict[int, str | None] = {
+    **dict.fromkeys([*range(9), *range(14, 32), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF, 0xFFFE]),
+    **dict.fromkeys([0xA0, 0x2007, 0x2009, 0x202F], " "),
+    **dict.fromkeys([0x0B, 0x0C, 0x85, 0x2028, 0x2029], "\n"),
+    **dict.fromkeys([0x2010, 0x2011], "-"),
+    # Ligatures, and the italic letters of formulas.
+    **{
+        code: unicodedata.normalize("NFKC", chr(code))
+        for code in [*range(0xFB00, 0xFB07), *range(0x1D400, 0x1D800), 0x210E]
+    },
+}
+_MOST_EMPHASISED_WORDS = 5
+_END_CHARACTERS = 60
+
+
+def normalise(text: str) -> str:
+    """`text` without ligatures, invisible characters and special spaces."""
+    return unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def plain_words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-_END_CHARACTERS:]))
+
+
+def reads_as_prose(text: str, least_words: int = 6) -> bool:
+    """Whether `text` is made of clauses, and not of names, labels or numbers."""
+    words = plain_words(text)
+    if len(words) < least_words or len(words) < 0.5 * len(text.split()):
+        return False
+    linking = sum(word.lower() in _FUNCTION_WORDS for word in words)
+    # The second test serves languages other than English.
+    lower_case = sum(word.islower() for word in words)
+    return linking >= 0.2 * len(words) or (lower_case >= 0.6 * len(words) and ends_sentence(text))
+
+
+def reads_as_code(text: str) -> bool:
+    lines = [line.strip()[:200] for line in text.split("\n") if line.strip()]
+    return bool(lines) and 2 * sum(bool(_CODE_LINE.search(line)) for line in lines) >= len(lines)
+
+
+def is_monospaced(font_name: str) -> bool:
+    return bool(_MONOSPACED.search(font_name)) and "unicode" not in font_name.lower()
+
+
+def split_marker(text: str) -> tuple[str | None, str]:
+    """The Markdown marker for a typed bullet or number that opens `text`, and the rest."""
+    if bullet := _BULLET.match(text):
+        return "-", text[bullet.end() :]
+    if number := _NUMBER.match(text):
+        marker = number[1] if number[1][0].isdigit() else f"- {number[1]}"
+        return marker, text[number.end() :]
+    return None, text
+
+
+def emphasised(text: str, mark: str) -> str:
+    """`text` between marks if it could be a key term, since concept graphs take that as a cue."""
+    core = text.strip(" \t\n,.;:()")
+    words = core.split()
+    if not 0 < len(words) <= _MOST_EMPHASISED_WORDS or len(core) < 4:
+        return text
+    if not all(_WORD.fullmatch(word) for word in words):
+        return text
+    return text.replace(core, f"{mark}{core}{mark}", 1)
+
+
+def scripted(text: str, *, raised: bool, after: str) -> str:
+    """A superscript or subscript on the line: m^2, v_0, H2O. The mark of a note is dropped."""
+    before = after[-_END_CHARACTERS:]
+    if raised and text in ("st", "nd", "rd", "th", "®", "™", "′", "′′", "°"):
+        return text
+    is_mark = re.fullmatch(r"[\d,–*∗†‡§]+|[a-e]", text)
+    if raised and is_mark and re.search(r"(?:[a-z]{4}|[a-z)][.,;:?”])$", before):
+        return ""
+    if not raised and text.isdigit() and re.search(r"[A-Z][a-z]?\)?$", before):
+        return text
+    is_simple = re.fullmatch(r"[-−]?\w+|\d?[-−+∗*]", text)
+    return ("^" if raised else "_") + (text if is_simple else f"({text})")
+
+
+class Unwrapper:
+    """Joins wrapped lines. The document's own spelling says which line-end hyphens to keep."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._vocabulary: set[str] = set()
+        was_broken = False
+        for line in lines:
+            words = plain_words(line.lower())
+            is_broken = line.endswith("-")
+            for word in words[was_broken : len(words) - is_broken]:
+                self._vocabulary.add(word)
+                if "-" in word:
+                    self._vocabulary.update(word.split("-"))
+            was_broken = is_broken
+
+    def join(self, lines: Sequence[str]) -> str:
+        pieces = list(lines[:1])
+        for line in lines[1:]:
+            end = pieces[-1][-_END_CHARACTERS:]
+            if re.search(r"\w-$", end):
+                if re.match(r"(?:and|or) ", line) and not self._is_one_word(end, line, sure=True):
+                    pieces.append(" ")  # "short- and long-range"
+                elif self._is_one_word(end, line):
+                    pieces[-1] = pieces[-1][:-1]
+            elif not re.search(r"\w[–—]$|https?:(?:\S*[/_])?$|://\w+\.$", end):
+                pieces.append(" ")
+            pieces.append(line)
+        return "".join(pieces)
+
+    def _is_one_word(self, end: str, line: str, *, sure: bool = False) -> bool:
+        start = _LETTERS.match(line)
+        if start is None or not end[-2].isalpha():
+            return False
+        first, second = _LETTERS.findall(end)[-1], start[0]
+        if (first + second).lower() in self._vocabulary:
+            return True
+        if sure or second[0].isupper() != first[-1].isupper():
+            return False
+        halves = (first.lower(), second.lower())
+        if "-".join(halves) in self._vocabulary:
+            return False
+        return not all(len(half) > 2 and half in self._vocabulary for half in halves)

@@ -1,0 +1,126 @@
+"""Rewriting what Pandoc, Marp, MyST, Jekyll and HTML add to Markdown as plain CommonMark."""
+
+import re
+from collections.abc import Callable
+
+# One pass finds all of these, so that a dollar sign in code opens no formula.
+_VERBATIM = re.compile(
+    r"""
+      (?P<code>^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z))
+    | (?P<role>(?::[\w-]{1,20}:|\{[\w:-]{1,20}\})`[^`\n]{0,200}`)
+    | (?P<span>(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?!\n)){1,500}?(?<!`)(?P=ticks)(?!`))
+    | <!--(?P<comment>(?s:(?!<!--).)*?)-->
+    | (?P<drawing><(?P<tag>style|script|svg)\b(?s:(?!<(?P=tag)).)*?</(?P=tag)>
+        | \\begin\{(?P<picture>tikzpicture|figure)\}(?s:(?!\\begin\{(?P=picture)).)*?\\end\{(?P=picture)\})
+    | (?<!\\)\$\$(?P<display>(?:[^$]|\$(?!\$)){1,5000})\$\$
+    | \\\[(?P<bracketed>(?=[^\]]{0,200}(?:[=^_]|\\\w))(?s:(?!\\\[).){1,5000}?)\\\]
+    | (?P<environment>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}
+        (?s:(?!\\begin\{(?P=name)).)*?\\end\{(?P=name)\})
+    | \\\((?P<round>(?s:(?!\\\().){1,1000}?)\\\)
+    | (?<![\\$])\$(?P<inline>(?!\s)(?:[^$`\n]|\n(?!\n)){1,1000})(?<![\s\\])\$(?!\d)
+    """,
+    re.M | re.X,
+)
+_PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")  # two characters that Unicode keeps for private use
+_MARP_DIRECTIVE = re.compile(r"\s*(?:_?[a-z][\w-]*:|fit\b|TODO|markdownlint|prettier)")
+_BLOCK_TAGS = (
+    "div|p|center|section|details|summary|figure|figcaption|blockquote|table|thead|tbody|tr|ul|ol"
+    "|iframe|video|aside|hr"
+)
+_INLINE_TAGS = "span|a|b|i|u|em|strong|small|big|font|kbd|mark|code|tt|img|br|td|th|li|source|cite"
+_ATTRIBUTES = (
+    r"""(?: +[\w:-]+=(?:"[^"]{0,2000}"|'[^']{0,2000}'|[^\s>]+)| +(?:open|controls))* */?"""
+)
+_REFERENCE_NAMES = {"fig": "the figure", "tab": "the table", "eq": "the equation"}
+
+
+def _author_and_year(citation: re.Match[str]) -> str:
+    return f"{citation[1].capitalize()} ({citation[2]})"
+
+
+_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
+    (re.compile(pattern, re.M), replacement)
+    for pattern, replacement in [
+        (r"^[ \t>]*(?::{3,}.*|:end_tab:|\. \. \.|\[TOC\]|\([\w-]+\)=|\{:.*\})[ \t]*$", ""),
+        (r"^[ \t]*\\(?:begin|end)\{\w+\}.*$|^[ \t]*\\[a-z]{3,}(?:\{[^{}\n]*\})?[ \t]*$", ""),
+        (r"\{%[^{}\n]*%\}|\{\{<[^{}\n]*>\}\}|(?<=> )\[![A-Za-z]+\]", ""),
+        (r" ?\{(?:[#.:] ?[A-Za-z]|[\w-]+=|-(?=\}))[^{}\n]*\}(?=[ \t]*$)", ""),
+        (r"(?<=\))\{(?:[#.:]|[\w-]+=)[^{}]{0,2000}\}", ""),
+        (r"\[([^\[\]]{1,300})\]\{[#.][^{}]{0,200}\}", r"\1"),
+        (r"[\[(]\*\*([^*]{1,1000}(?:\*[^*]{1,100}\*[^*]{1,500}){0,3})\*\*\](?!\()", r"\1"),
+        (r"\(\*\*((?=[^*]{0,1000}(?:\ufdd0|\.\*))[^*]{1,1000})\*\*\)", r"\1"),
+        (r"\[\[(?:[^\[\]|\n]{1,200}\|)?([A-Za-z][^\[\],\n]{1,200})\]\]", r"\1"),
+        (r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", ""),
+        (r"\s?\[(?:see |e\.g\.,? )?-?@[^\[\]]{1,300}\](?!\()", ""),
+        (r"(?<![\w.])@([A-Za-z]{2,40})_?(\d{4})\w*(?: \[[^\[\]]{1,30}\])?", _author_and_year),
+        (r"\\(?:textbf|alert)\{([^{}]*)\}", r"**\1**"),
+        (r"\\(?:emph|textit)\{([^{}]*)\}", r"*\1*"),
+        (
+            r"\\(?:pause|vfill|newpage|noindent|centering|small|footnotesize|[vh]space\{[^{}]*\})\B",
+            "",
+        ),
+        (r"<sup>([^<>]{1,40})</sup>", r"^\1"),
+        (r"<sub>([^<>]{1,40})</sub>", r"\1"),
+        (rf"<h([1-6]){_ATTRIBUTES}>", lambda tag: f"\n\n{'#' * int(tag[1])} "),
+        (rf"(?:^[ \t]*)?<li{_ATTRIBUTES}>", "\n- "),
+        (rf"(?:^[ \t]*)?</?(?:{_BLOCK_TAGS}|h[1-6]){_ATTRIBUTES}>", "\n\n"),
+        (r"<br */?>|</t[dh]>", " "),
+        (rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", ""),
+    ]
+]
+
+
+class Formulas:
+    """Holds formulas and code aside, where neither the rewrites nor the parser can alter them."""
+
+    def __init__(self) -> None:
+        self._held: list[str] = []
+
+    def hold(self, text: str) -> str:
+        self._held.append(text)
+        return f"\ufdd0{len(self._held) - 1}\ufdd1"
+
+    def restore(self, text: str) -> str:
+        return _PLACEHOLDER.sub(lambda found: self._held[int(found[1])], text)
+
+
+def to_commonmark(text: str, formulas: Formulas, *, comments_are_notes: bool) -> str:
+    """`text` without the dialects' markup, and with its formulas held in `formulas`."""
+    code: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        if found["code"] or found["span"]:
+            code.append(found[0])
+            return f"\ufdd2{len(code) - 1}\ufdd3"
+        if found["role"]:
+            return _role(found[0], formulas)
+        if display := found["display"] or found["bracketed"] or found["environment"]:
+            return formulas.hold(f"$${display.strip()}$$")
+        if inline := found["inline"] or found["round"]:
+            return formulas.hold(f"${inline.strip()}$")
+        note = found["comment"] or ""
+        if comments_are_notes and prose_like(note):
+            return f"\n\n{' '.join(note.split())}\n\n"
+        return ""
+
+    def prose_like(note: str) -> bool:
+        return len(note.split()) >= 8 and not _MARP_DIRECTIVE.match(note)
+
+    text = _VERBATIM.sub(set_aside, re.sub("[\ufdd0-\ufdd4]", "", text))
+    text = re.sub(r"\s?\(\ufdd4[^()\ufdd4]*\ufdd4\)", "", text).replace("\ufdd4", "")
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return re.sub("\ufdd2(\\d+)\ufdd3", lambda found: code[int(found[1])], text)
+
+
+def _role(role: str, formulas: Formulas) -> str:
+    """Sphinx's :name:`target`. A cross-reference is marked, so that "(Fig. 2)" can go whole."""
+    name, target, _ = role.split("`")
+    name = name.strip(":{}")
+    if name == "math":
+        return formulas.hold(f"${target}$")
+    if name in ("numref", "ref", "eqref", "eq", "doc"):
+        prefix = "eq" if name.startswith("eq") else re.split(r"[-_:]", target)[0]
+        return f"\ufdd4{_REFERENCE_NAMES.get(prefix, 'another section')}\ufdd4"
+    is_invisible = name.startswith("cite") or name.endswith(("label", "tab", "width", "height"))
+    return "" if is_invisible else target

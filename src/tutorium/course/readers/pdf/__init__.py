@@ -1,0 +1,63 @@
+"""PDF. `file` opens it, `lines` reads a page, `layout` orders it and `blocks` finds its structure."""
+
+from statistics import median
+
+from tutorium.course.document import Document, Reason
+from tutorium.course.readers.pdf import blocks, layout
+from tutorium.course.readers.pdf.file import opened
+from tutorium.course.readers.pdf.lines import Page, read_page
+from tutorium.errors import InputError
+from tutorium.support.progress import progress_bar
+
+MAX_CHARACTERS = 30_000_000
+
+_MOST_WORDS_A_SLIDE = 130
+_SLIDE_TYPE_POINTS = 16
+_LEAST_WORDS_A_PAGE = 4
+_LEAST_SHARE_WITH_TEXT = 0.15
+_LEAST_LEGIBLE_SHARE = 0.4
+
+
+def read(data: bytes) -> Document:
+    pages = []
+    characters = 0
+    with opened(data) as pdf, progress_bar("Reading", len(pdf), "page") as progress:
+        fields = {name.lower(): pdf.get_metadata_value(name) for name in ("Title", "Subject")}
+        outline = {entry.get_title() for entry in pdf.get_toc()}
+        for number in range(1, len(pdf) + 1):
+            pages.append(read_page(pdf, number))
+            characters += sum(len(line.text) for line in pages[-1].lines)
+            if characters > MAX_CHARACTERS:
+                raise InputError(f"it is too large: the limit is {MAX_CHARACTERS:,} characters")
+            progress.update()
+    document = Document(fields=fields, is_slides=_are_slides(pages))
+    layout.drop_running_lines(pages, document)
+    _check_text(pages, document)
+    for page in pages:
+        page.lines = layout.in_reading_order(page.lines)
+    document.blocks = blocks.build(pages, outline, document)
+    return document
+
+
+def _words(page: Page) -> int:
+    return sum(len(line.text.split()) for line in page.lines)
+
+
+def _are_slides(pages: list[Page]) -> bool:
+    if not pages or median(map(_words, pages)) > _MOST_WORDS_A_SLIDE:
+        return False
+    is_wide = 2 * sum(page.width > page.height for page in pages) > len(pages)
+    return is_wide or layout.body_size(pages) >= _SLIDE_TYPE_POINTS
+
+
+def _check_text(pages: list[Page], document: Document) -> None:
+    blank = [page for page in pages if _words(page) < _LEAST_WORDS_A_PAGE]
+    pictured = [page for page in blank if page.has_picture]
+    if len(blank) == len(pages) or len(pictured) > (1 - _LEAST_SHARE_WITH_TEXT) * len(pages):
+        raise InputError("it has no text layer, as a scanned file has none; run OCR on it first")
+    sample = "".join(line.text for page in pages[:: len(pages) // 20 + 1] for line in page.lines)
+    visible = sample.replace(" ", "").replace(".", "")
+    if sum(map(str.isalnum, visible)) < _LEAST_LEGIBLE_SHARE * len(visible):
+        raise InputError("its fonts do not map to letters, so its text is garbled; run OCR on it")
+    for page in pictured:
+        document.leave_out(Reason.NO_TEXT, "", page.number)

@@ -1,0 +1,119 @@
+"""What decks need, whatever their format: labels, footers, builds and continued titles."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from tutorium.course import prose
+from tutorium.course.document import Block, Document, Kind, Reason
+
+_CONTINUED = re.compile(
+    r"[ ,:–-]{1,3}(?:\(?cont(?:inued|['’]?d|\.)?\.?\)?|\(\d+(?:/\d+)?\))$", re.I
+)
+_EQUATION = re.compile(r"\S ?[=≈≤≥→⇌] ?\S")
+_LEAST_STATEMENT_WORDS = 4
+_FOOTER_SHARE = 0.5
+_SLIDES_COMPARED = 12
+_RECENT_SLIDES = 2
+_MOST_TITLE_SLIDE_WORDS = 40
+
+
+def is_label(text: str) -> bool:
+    """Whether the text of a free box names a part of a picture, and states nothing."""
+    lines = [prose.plain_words(line) for line in text.split("\n") if line.strip()]
+    if _EQUATION.search(text) or prose.reads_as_prose(text.replace("\n", " ")):
+        return False
+    return max(map(len, lines), default=0) < _LEAST_STATEMENT_WORDS
+
+
+def tidy_slides(document: Document) -> None:
+    slides = _without_footers(_slides(document.blocks), document)
+    if slides and _is_title_slide(slides[0]) and len(slides) > 2:
+        title = slides[0][0]
+        document.fields["title"] = document.fields.get("title") or title.text
+        for block in slides.pop(0):
+            document.leave_out(Reason.BOILERPLATE, block.text, block.page)
+    document.blocks = []
+    last_title = None
+    for slide in _without_repeats(slides, document):
+        title_text = _title(slide)
+        is_continued = title_text is not None and title_text == last_title
+        document.blocks += slide[is_continued:]
+        last_title = title_text or last_title
+
+
+def _slides(blocks: list[Block]) -> list[list[Block]]:
+    """Blocks by slide. Where slides have no numbers, each heading starts one."""
+    slides: list[list[Block]] = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        is_heading = block.kind is Kind.HEADING
+        if not slides or block.page != slides[-1][0].page or (is_heading and block.page is None):
+            slides.append([])
+        if is_heading and not slides[-1]:
+            block = replace(block, text=_CONTINUED.sub("", block.text))
+        elif is_heading:  # inside a slide, a heading is a line in large type
+            has_body = following is not None and following.page == block.page
+            has_body = has_body and following is not None and following.kind is not Kind.HEADING
+            text = block.text + (":" if has_body and block.text[-1].isalnum() else "")
+            block = Block(Kind.PARAGRAPH, text, block.page)
+        slides[-1].append(block)
+    return slides
+
+
+def _title(slide: list[Block]) -> str | None:
+    return slide[0].text.lower() if slide[0].kind is Kind.HEADING else None
+
+
+def _is_title_slide(slide: list[Block]) -> bool:
+    return (
+        slide[0].page == 1
+        and slide[0].kind is Kind.HEADING
+        and sum(block.words for block in slide[1:3]) <= _MOST_TITLE_SLIDE_WORDS
+        and sum(block.kind is Kind.ITEM and block.words > 6 for block in slide) == 0
+        and not any(prose.ends_sentence(b.text) and prose.reads_as_prose(b.text) for b in slide[:3])
+        and not any(block.words > _MOST_TITLE_SLIDE_WORDS for block in slide)
+    )
+
+
+def _without_footers(slides: list[list[Block]], document: Document) -> list[list[Block]]:
+    counts = Counter(text for slide in slides for text in {block.text for block in slide})
+    least = max(4, _FOOTER_SHARE * len(slides))
+    kept = []
+    for slide in slides:
+        blocks = []
+        for block in slide:
+            if block.kind is Kind.PARAGRAPH and block.words < 20 and counts[block.text] >= least:
+                document.leave_out(Reason.RUNNING, block.text, block.page)
+            else:
+                blocks.append(block)
+        if blocks:
+            kept.append(blocks)
+    return kept
+
+
+def _without_repeats(slides: list[list[Block]], document: Document) -> list[list[Block]]:
+    """Of a slide that is built up step by step, only the full one stays."""
+    texts = [{prose.one_line(block.text) for block in slide} for slide in slides]
+    last_seen: dict[str, int] = defaultdict(lambda: -_SLIDES_COMPARED)
+    kept = []
+    for index, slide in enumerate(slides):
+        later = texts[index + 1 : index + 1 + _SLIDES_COMPARED]
+        is_step = len(slide) > 1 and any(texts[index] < other for other in later)
+        is_copy = texts[index] in texts[max(0, index - _SLIDES_COMPARED) : index]
+        blocks = []
+        for block in slide:
+            text = prose.one_line(block.text)
+            is_carried_over = index - last_seen[text] <= _RECENT_SLIDES and block.words > 3
+            if (
+                is_step
+                or is_copy
+                or (is_carried_over and block.kind in (Kind.CODE, Kind.PARAGRAPH))
+            ):
+                document.leave_out(Reason.REPEATED, block.text, block.page)
+            else:
+                blocks.append(block)
+            if not is_step:
+                last_seen[text] = index
+        if blocks:
+            kept.append(blocks)
+    return kept
