@@ -6,7 +6,9 @@ which is all that the classifier reads, passes through the last layer.
 """
 
 import json
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,12 @@ from safetensors import safe_open
 
 from tutorium.explanation.backends.graph import Graph
 from tutorium.explanation.backends.protocols import Floats
-from tutorium.explanation.backends.runtime import Session, model_errors, spread
+from tutorium.explanation.backends.runtime import (
+    Session,
+    model_errors,
+    release_freed_memory,
+    spread,
+)
 from tutorium.explanation.backends.tokens import IdPair, Tokens, judge_in_windows
 
 HEAD_SIZE = 64
@@ -24,6 +31,10 @@ BUCKETS = 256
 EPSILON = 1e-7
 # An attention score is the sum of three products: content with content, and each with position.
 SCORE_SCALE = (3 * HEAD_SIZE) ** -0.5
+
+# Attention's memory grows with the square of the length, to over 100 MB an input.
+_LONG_INPUT = 256
+_LONG_INPUTS_AT_ONCE = 4
 
 
 class OnnxNli:
@@ -50,11 +61,19 @@ class Deberta:
         self._word_vectors = weights.word_vectors
         self._heads = weights.heads
         self._buckets = position_buckets()
-        self._layers = [_Layer(weights).build(number) for number in range(weights.layers)]
+        self._layers = []
+        for number in range(weights.layers):
+            self._layers.append(_Layer(weights).build(number))
+            release_freed_memory()
+        self._long_inputs = threading.Semaphore(_LONG_INPUTS_AT_ONCE)
 
     def logits(self, pair: IdPair) -> Floats:
         separator = self.tokens.separator
         ids = [self.tokens.first, *pair[0], separator, *pair[1], separator]
+        with self._long_inputs if len(ids) > _LONG_INPUT else nullcontext():
+            return self._forward(ids)
+
+    def _forward(self, ids: Sequence[int]) -> Floats:
         buckets = self._buckets[: len(ids), : len(ids)]
         low, high = buckets[0, -1], buckets[-1, 0]
         positions = {

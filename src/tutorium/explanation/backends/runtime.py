@@ -4,10 +4,13 @@ Every input is a run of its own on one thread, and threads share out the inputs.
 padding, and neither batch mates nor the number of threads can change a single bit.
 """
 
+import ctypes
 import os
+import platform
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
@@ -24,7 +27,7 @@ _ERRORS_ONLY = 3
 class Session:
     """A graph with one output. Any number of threads may call it at once."""
 
-    def __init__(self, graph: bytes, weights: Arrays) -> None:
+    def __init__(self, graph: bytes | Path, weights: Arrays) -> None:
         # The official builds report to their maker unless this is set before they start.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -43,6 +46,12 @@ class Session:
     def __call__(self, **inputs: NDArray[Any]) -> NDArray[Any]:
         output: NDArray[Any] = self._session.run(None, inputs)[0]
         return output
+
+
+def release_freed_memory() -> None:
+    """Have glibc give back the holes that loading leaves in its heap: 500 MB for the NLI model."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def spread(function: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
