@@ -99,8 +99,8 @@ def _check_link(
         order = 0 if close(first, second) else 1 if first > second else -1
         if order in _ORDERS[relation]:
             return None
-        return QuantityError(statement.index, "arithmetic", 0.8, f'"{claim}" is false.')
-    roughly = relation in {"≈", "is about"} or bool(re.search("round|approx", statement.text[:400]))
+        return QuantityError(statement.sentence, "arithmetic", 0.8, f'"{claim}" is false.')
+    roughly = relation in {"≈", "is about"} or bool(re.search("round|approx", statement.text))
     if plain_number(left.node) and not plain_number(right.node):
         left, right = right, left
     assert left.node and right.node
@@ -110,12 +110,12 @@ def _check_link(
     verdict = _compare(left.node, right.node, roughly)
     if verdict == "unit":
         message = f'"{claim}" has the wrong unit: the two sides do not measure the same amount.'
-        return QuantityError(statement.index, "unit", 0.85, message)
+        return QuantityError(statement.sentence, "unit", 0.85, message)
     if verdict == "value":
         value = evaluate(left.node) or 0.0
         shown = f"{show(100 * value)}%" if result and result.percent and value <= 1 else show(value)
         message = f'"{claim}" is miscalculated: {left.text} comes to {shown}.'
-        return QuantityError(statement.index, "arithmetic", 0.95 if "is" not in relation else 0.9, message)  # fmt: skip
+        return QuantityError(statement.sentence, "arithmetic", 0.95 if "is" not in relation else 0.9, message)  # fmt: skip
     return None
 
 
@@ -131,7 +131,7 @@ def _is_excused(statement: Statement, left: Node, right: Node) -> bool:
         if digits_only or not operations & {"^", "*", "/", "!"} or "mod" in statement.text:
             return True
     first, second = evaluate(left) or 0.0, evaluate(right) or 0.0
-    if "/" in operations and abs(first - second) < 1 and _REMAINDER.search(statement.text[:600]):
+    if "/" in operations and abs(first - second) < 1 and _REMAINDER.search(statement.text):
         return True
     labels = {number.label for number in left.numbers()}
     if len(labels) > 1 and operations <= {"+", "-"}:
@@ -162,7 +162,7 @@ def _check_conversion(
             )
             if derived and given.value == result.value == 1:
                 message = f'"{claim}" equates units of different dimensions.'
-                return QuantityError(statement.index, "unit", 0.9, message)
+                return QuantityError(statement.sentence, "unit", 0.9, message)
             return None
         if given.unit == result.unit or involves(given.unit.dimension, "dollar"):
             return None
@@ -184,7 +184,7 @@ def _check_conversion(
     if any(states(result, value, roughly=roughly, slack=slack) for value in values):
         return None
     message = f'"{claim}" is a wrong conversion: the number should be {show(values[0])}.'
-    return QuantityError(statement.index, "unit", 0.85, message)
+    return QuantityError(statement.sentence, "unit", 0.85, message)
 
 
 def _compare(left: Node, right: Node, roughly: bool) -> str | None:

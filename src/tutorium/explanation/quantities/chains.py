@@ -56,14 +56,15 @@ class Chain:
 
 
 def find_chains(text: str, tokens: list[Token]) -> list[Chain]:
-    if not any(token.text in _RELATIONS or token.number for token in tokens):
+    """The chains of a sentence. An expression in symbols that stands alone is a chain of one."""
+    if not any(token.text in _RELATIONS or token.text in SIGNS or token.number for token in tokens):
         return []
     items = _cut_prose_brackets(list(_items(tokens)))
     chains: list[Chain] = []
     run: list[Item] = []
     for index, item in enumerate([*items, Item("gap", "")]):
         if item.kind == "gap" or (run and _starts_afresh(run[-1], items, index)):
-            if any(member.kind == "relation" for member in run):
+            if len(run) > 1 and any(member.kind in {"relation", "variable"} for member in run):
                 before = items[index - len(run) - 1] if index > len(run) else None
                 chains.append(_chain(text, run, before, item))
             run = []

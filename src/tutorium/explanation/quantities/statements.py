@@ -1,11 +1,11 @@
 """A sentence read once for all the checks, with the stance that it takes to its own numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from .chains import Chain, find_chains
-from .tokens import Token, normalise, tokenise
+from .tokens import Number, Token, normalise, tokenise
 
 # The sentence reports a mistake and does not make it.
 _DISOWNED = re.compile(
@@ -36,11 +36,13 @@ _OTHER_ARITHMETIC = re.compile(
     re.IGNORECASE,
 )
 _STANCE_REACH = 3
+_MAX_LENGTH = 1200  # Of one statement; a longer sentence is read in parts.
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    index: int
+    index: int  # Among the statements.
+    sentence: int
     text: str
     tokens: list[Token]
     chains: list[Chain]
@@ -48,6 +50,10 @@ class Statement:
     supposed: bool  # Sets up an example or a hypothesis.
     in_example: bool  # Supposed, or shortly after a sentence that is.
     other_arithmetic: bool  # Near talk of binary, clocks and the like, where 1 + 1 may not be 2.
+
+    @property
+    def numbers(self) -> list[Number]:
+        return [token.number for token in self.tokens if token.number]
 
     def before(self, position: int, length: int = 40) -> str:
         return self.text[max(position - length, 0) : position].lower()
@@ -57,7 +63,8 @@ class Statement:
 
 
 def read_statements(sentences: Sequence[str]) -> list[Statement]:
-    texts = [normalise(sentence) for sentence in sentences]
+    parts = [(i, part) for i, text in enumerate(sentences) for part in _parts(normalise(text))]
+    texts = [text for _, text in parts]
     supposed = [bool(_SUPPOSED.search(text)) for text in texts]
     other = [bool(_OTHER_ARITHMETIC.search(text)) for text in texts]
     statements = []
@@ -67,6 +74,7 @@ def read_statements(sentences: Sequence[str]) -> list[Statement]:
         statements.append(
             Statement(
                 index,
+                parts[index][0],
                 text,
                 tokens,
                 find_chains(text, tokens),
@@ -77,6 +85,22 @@ def read_statements(sentences: Sequence[str]) -> list[Statement]:
             )
         )
     return statements
+
+
+def _parts(text: str) -> Iterator[str]:
+    """Bounds the work on one statement. A cut inside a clause is marked with an unknown sign."""
+    start, mark = 0, ""
+    while len(text) - start > _MAX_LENGTH:
+        limit = start + _MAX_LENGTH
+        cut = max(text.rfind(stop, limit - _MAX_LENGTH // 2, limit) for stop in ("; ", ", ", ". "))
+        end, end_mark = (cut + 1, "") if cut > 0 else (limit, "±")
+        yield mark + text[start:end] + end_mark
+        start, mark = end, end_mark
+    yield mark + text[start:]
+
+
+def around(statements: list[Statement], index: int, before: int, after: int = 0) -> list[Statement]:
+    return statements[max(index - before, 0) : index + after + 1]
 
 
 def _is_disowned(texts: list[str], index: int) -> bool:

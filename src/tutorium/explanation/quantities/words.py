@@ -1,5 +1,7 @@
 """The little English that the checks need: function words, number words and stems."""
 
+from collections.abc import Iterable
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -50,3 +52,7 @@ def stem(word: str) -> str:
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             return word[: -len(ending)][:8]
     return word[:8]
+
+
+def content_stems(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(stem(w) for w in words if w.isalpha() and w.lower() not in FUNCTION_WORDS)
