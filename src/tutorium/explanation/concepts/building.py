@@ -6,10 +6,10 @@ from tutorium.explanation.concepts import supplied
 from tutorium.explanation.concepts.candidates import Candidate, collect
 from tutorium.explanation.concepts.edges import derive_edges
 from tutorium.explanation.concepts.graph import Concept, ConceptGraph
-from tutorium.explanation.concepts.mentions import MentionFinder, identity
+from tutorium.explanation.concepts.mentions import identity
 from tutorium.explanation.concepts.ranking import select
 from tutorium.explanation.concepts.tagging import tag_sentences
-from tutorium.explanation.concepts.tokens import tokenise, without_code
+from tutorium.explanation.concepts.tokens import Sentence, prose_of, tokenise
 
 
 def build_graph(
@@ -28,7 +28,7 @@ def build_graph(
     names = None if concepts is None else supplied.checked_concepts(concepts)
     pairs = None if prerequisites is None else supplied.checked_prerequisites(prerequisites)
 
-    prose = without_code(text)
+    prose = prose_of(text)
     sentences = tokenise(prose)
     tag_sentences(sentences)
     candidates = collect(sentences)
@@ -41,20 +41,27 @@ def build_graph(
         weights = {}
 
     evidence = {name: candidates.get(identity(name), Candidate("")) for name in names}
-    aliases = {name: _aliases(found, candidates) for name, found in evidence.items()}
-    if pairs is None:
-        finder = MentionFinder(aliases)
-        definitions = {name: found.definition for name, found in evidence.items()}
-        edges = derive_edges(definitions, sentences, finder, finder.find(prose))
-    else:
-        edges = supplied.resolved(pairs, names)
-
-    details = {}
-    for name, found in evidence.items():
-        sentence = None if found.definition is None else sentences[found.definition]
-        definition = sentence and " ".join(text[sentence.start : sentence.end].split())
-        details[name] = Concept(name, weights.get(name, 1.0), definition, aliases[name])
+    details = {
+        name: Concept(
+            name,
+            weights.get(name, 1.0),
+            None if found.definition is None else _quoted(sentences[found.definition], text),
+            _aliases(found, candidates),
+        )
+        for name, found in evidence.items()
+    }
+    if pairs is not None:
+        return ConceptGraph(details, tuple(supplied.resolved(pairs, names)))
+    # A second name for a concept needs no edges of its own.
+    keys = {found.key for found in evidence.values()}
+    main = {name: found for name, found in evidence.items() if found.same_as not in keys}
+    definitions = {name: f.definition for name, f in main.items() if f.definition is not None}
+    edges = derive_edges({name: details[name] for name in main}, definitions, sentences, prose)
     return ConceptGraph(details, tuple(edges))
+
+
+def _quoted(sentence: Sentence, text: str) -> str:
+    return " ".join(text[sentence.start : sentence.end].split())
 
 
 def _new_names(pairs: list[tuple[str, str]], derived: dict[str, float]) -> list[str]:

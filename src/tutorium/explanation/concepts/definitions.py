@@ -4,33 +4,35 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from tutorium.explanation.concepts import tagging as tags
-from tutorium.explanation.concepts.lexicon import singular, usual_tag
-from tutorium.explanation.concepts.phrases import MOST_WORDS, Phrase, is_loose, spelled, tightened
+from tutorium.explanation.concepts.lexicon import lemmas, singular
+from tutorium.explanation.concepts.phrases import Phrase, is_loose, spelled, tightened
+from tutorium.explanation.concepts.reading import POSSESSIVES, Reader
 from tutorium.explanation.concepts.tokens import Sentence
 from tutorium.explanation.concepts.wordlists import (
     ARTICLES,
-    DETERMINERS,
     FUNCTION_WORDS,
-    RELATIONAL_NOUNS,
+    GENERAL_NOUNS,
+    LABELLED_NOUNS,
+    RESULT_NOUNS,
     TERM_NOUNS,
     words,
 )
 
-# How sure each construction makes it that the phrase is a term of the subject.
-NAMED, DEFINED, GLOSSED, HINTED = 1.0, 0.7, 0.45, 0.25
+# How sure a construction makes it that its phrase is a term of the subject.
+NAMED, DEFINED, GLOSSED, HINTED = 1.0, 0.75, 0.5, 0.25
 
 _PASSIVE_NAMING = words("called termed named dubbed christened")
-_NAMING_WITH_AS = words("known referred designated abbreviated classified classed described")
+_NAMING_WITH_AS = words("known referred designated abbreviated classified classed")
 _ACTIVE_NAMING = words("call calls calling")
 _DEFINING_VERBS = words(
-    """means mean refers refer denotes denote states consists consist describes measures occurs
-    occur happens arises says asserts holds represents"""
+    """means mean refers refer denotes denote states consists consist describes measures measure
+    occurs occur happens arises says asserts holds tells expresses postulates involves equals"""
 )
+_DESCRIBING_VERBS = words("has have comes come gives counts relates specifies contains shows")
 _CONDITIONS = words("if iff when whenever provided")
-_CLAUSE_STARTS = words(", : ; that while whereas and but then —")
-_LIST_JOINTS = words(", or and (")
-_BEFORE_TERM = ARTICLES | words("its their his her an simply just respectively also sometimes")
-_PARTICIPLES = frozenset({tags.PARTICIPLE, tags.PAST, tags.GERUND, tags.VERB, tags.VERB_S})
+_POINTERS = words("this these that such")
+_PREDICATE_STARTS = ARTICLES | POSSESSIVES | words("any all what how when where one those")
+_SHORTEST_DEFINITION = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,292 +45,330 @@ class Cue:
     same_as: Phrase | None = None
 
 
-class _Reader:
-    """A sentence with its phrases, and the steps that the constructions below share."""
+def _names(text: Reader, index: int, strength: float = NAMED) -> Iterator[Cue]:
+    for phrase, restated in text.names_from(index):
+        yield Cue(phrase, strength, same_as=restated)
 
-    def __init__(self, sentence: Sentence, phrases: list[Phrase]) -> None:
-        self.sentence, self.phrases = sentence, phrases
-        self.word, self.tag = sentence.word, sentence.tag
-        self.size = len(sentence.tokens)
-        self.starting = {phrase.start: phrase for phrase in phrases}
-        self.ending = {phrase.end: phrase for phrase in phrases}
-        self.marked = {start: Phrase(start, end) for start, end, _ in sentence.marked}
 
-    def where(self, choices: frozenset[str]) -> list[int]:
-        return [index for index in range(self.size) if self.word(index) in choices]
-
-    def past_adverbs(self, index: int) -> int:
-        while self.tag(index) == tags.ADVERB:
-            index += 1
-        return index
-
-    def ends_clause(self, index: int) -> bool:
-        return self.tag(index) in {"", tags.STOP, tags.COMMA, tags.SUBORDINATOR, tags.CONJUNCTION}
-
-    def term_at(self, index: int) -> Phrase | None:
-        """The term that a naming verb has announced at `index`, whatever it was tagged as."""
-        while index not in self.marked and self.word(index) in _BEFORE_TERM:
-            index += 1
-        if index in self.marked:
-            return self.marked[index]
-        phrase = self.starting.get(index)
-        if not phrase and self.tag(index) in _PARTICIPLES | {tags.ADVERB, tags.SYMBOL}:
-            following = self.starting.get(index + 1)
-            if self.word(index) in FUNCTION_WORDS or not self.word(index).isalpha():
-                return None
-            if following or self.tag(index) not in {tags.ADVERB, tags.SYMBOL}:
-                phrase = Phrase(index, following.end if following else index + 1)
-        if not phrase or phrase.end - phrase.start > MOST_WORDS + 1:
-            return None
-        end = phrase.end
-        if self.tag(end) in {tags.GERUND, tags.ADJECTIVE} and self.ends_clause(end + 1):
-            return Phrase(phrase.start, end + 1)
-        complement = self.starting.get(end + 1) if self.word(end) == "of" else None
-        if complement and (
-            singular(self.word(end - 1)) in RELATIONAL_NOUNS
-            or (end - phrase.start == 1 and self.ends_clause(complement.end))
-        ):
-            return Phrase(phrase.start, complement.end)
+def _term(text: Reader, phrase: Phrase) -> Phrase:
+    if phrase.start in text.marked or text.has({"of"}, phrase.start, phrase.end):
         return phrase
-
-    def terms_from(self, index: int, strength: float, defines: bool = True) -> Iterator[Cue]:
-        """The term at `index` and those listed with it: "called a sink (or a drain)"."""
-        first = phrase = self.term_at(index)
-        if not phrase:
-            return
-        yield Cue(phrase, strength, defines)
-        while True:
-            index = phrase.end
-            while self.word(index) in _LIST_JOINTS:
-                index += 1
-            joints = {self.word(joint) for joint in range(phrase.end, index)}
-            following = self.term_at(index) if joints else None
-            if not following or not self._is_list_item(following, joints):
-                return
-            phrase = following
-            synonym = "or" in joints and len(joints) > 1 and self.word(phrase.end) in {")", ","}
-            yield Cue(phrase, strength, defines, first if synonym else None)
-
-    def _is_list_item(self, phrase: Phrase, joints: set[str]) -> bool:
-        if phrase.start in self.marked:
-            return True
-        if self.tag(phrase.start) in _PARTICIPLES:
-            return False
-        if joints & {"or", "and"}:
-            return self.ends_clause(phrase.end) or (
-                "or" in joints and self.word(phrase.end) == "of"
-            )
-        return self.word(phrase.end) in {",", "and", "or"} and self.word(phrase.start - 1) == ","
-
-    def subjects(self) -> Iterator[tuple[Phrase, int]]:
-        """Each phrase that opens a clause, with the place of the clause's verb."""
-        for phrase in self.phrases:
-            before = phrase.start - 1 - (self.word(phrase.start - 1) in ARTICLES)
-            if before >= 0 and self.word(before) not in _CLAUSE_STARTS:
-                continue
-            term = self.term_at(phrase.start) or phrase
-            for index in range(term.end, min(term.end + 9, self.size)):
-                if self.tag(index) in tags.FINITE:
-                    yield term, index
-                    break
-                aside = self.word(term.end) in {"(", ","} and self.word(term.end + 1) != "and"
-                if self.tag(index) == tags.RELATIVE or (self.ends_clause(index) and not aside):
-                    break
+    return tightened(text.sentence, phrase, defined=True)
 
 
-def _passive_naming(text: _Reader) -> Iterator[Cue]:
-    """ "is called X", "known as X", "is said to be X"."""
+def _passive_naming(text: Reader) -> Iterator[Cue]:
+    """Such as "is called X", "known as X" and "is said to be X"."""
+    starts = []
     for index in text.where(_PASSIVE_NAMING):
-        if text.tag(index - 1) == tags.PRONOUN or text.word(index + 1) in {"it", "them", "this"}:
+        if text.tag(index - 1) == tags.PRONOUN or text.word(index + 1) in words("it them this these"):
             yield from _object_complement(text, index)
-        else:
-            yield from text.terms_from(index + 1, NAMED)
+        elif text.word(index - 1) not in LABELLED_NOUNS or text.word(index + 1) in ARTICLES:
+            starts.append((index, index + 1))
     for index in text.where(_NAMING_WITH_AS):
         after = text.past_adverbs(index + 1 + (text.word(index + 1) == "to"))
         if text.word(after) == "as":
-            yield from text.terms_from(after + 1, NAMED)
-    for index in text.where(words("said defined")):
-        if text.word(index + 1) == "to" and text.word(index) == "said":
-            verb = index + 2
-            start = verb + 1 + (text.word(verb + 1) == "in")
-            yield from text.terms_from(start if text.term_at(start) else verb, NAMED)
-    for index in text.where(words("so-called")):
-        if phrase := next((p for p in text.phrases if p.start <= index < p.end - 1), None):
-            yield Cue(Phrase(index + 1, phrase.end), NAMED)
+            starts.append((index, after + 1))
+    for index in text.where({"said"}):
+        if text.word(index + 1) == "to":
+            start = index + 3 + (text.word(index + 3) == "in")
+            starts.append((index, start if text.name_at(start) else index + 2))
+    for verb, start in starts:
+        renamed = _renamed(text, verb)
+        if renamed:
+            yield Cue(renamed, DEFINED)
+        for phrase, restated in text.names_from(start):
+            yield Cue(phrase, NAMED, same_as=renamed or restated)
+    for index in text.where({"so-called"}):
+        yield from (Cue(Phrase(index + 1, p.end), NAMED) for p in text.phrases if p.start == index < p.end - 1)
 
 
-def _active_naming(text: _Reader) -> Iterator[Cue]:
-    """ "we call this X", "we refer to it as X", "we define X as"."""
+def _renamed(text: Reader, verb: int) -> Phrase | None:
+    """The X of "X (also called Y)", which is a term itself."""
+    if text.word(verb - 1) in {"also", "sometimes"} and text.word(verb - 2) in {"(", ","}:
+        phrase = text.ending.get(verb - 2)
+        return phrase and _term(text, phrase)
+    return None
+
+
+def _active_naming(text: Reader) -> Iterator[Cue]:
+    """Such as "we call this X", "we refer to it as X" and "we define X as"."""
     for index in text.where(_ACTIVE_NAMING):
         if text.tag(index) not in tags.NOUNS:
             yield from _object_complement(text, index)
-    for index in text.where(words("refer refers speak speaks know")):
-        if text.word(index + 1) in {"to", "of"} or text.word(index) == "know":
-            for after in range(index + 2, index + 10):
-                if text.word(after) == "as" and text.word(after - 1) != "such":
-                    sure = text.word(index).startswith("refer")
-                    yield from text.terms_from(after + 1, NAMED if sure else GLOSSED)
+    for index in text.where(words("refer refers speak speaks")):
+        if text.word(index + 1) in {"to", "of"}:
+            for after in text.where({"as"}):
+                if index < after < index + 12 and text.word(after - 1) != "such":
+                    yield from _names(text, after + 1)
                     break
     for index in text.where(words("define defines")):
-        if any(text.word(after) in {"as", "be", "by"} for after in range(index, index + 10)):
-            yield from text.terms_from(index + 1, NAMED)
+        if text.has({"as", "be"}, index, index + 12):
+            yield from _names(text, index + 1)
+    for index in text.where({"by"}):
+        if text.word(index - 1) == "meant" or text.has({"we", "i"}, index, index + 7):
+            if text.has({"mean", "meant"}, index - 1, index + 8):
+                yield from _names(text, index + 1)
 
 
-def _object_complement(text: _Reader, verb: int) -> Iterator[Cue]:
-    """The name in "call OBJECT NAME"; with no object, as in "what we call NAME", the first phrase."""
+def _object_complement(text: Reader, verb: int) -> Iterator[Cue]:
+    """The name in "call OBJECT NAME", or in "what we call NAME"."""
     objects = tags.NOUNS | {tags.PRONOUN, tags.SYMBOL}
-    for index in range(verb + 2, min(verb + 14, text.size)):
-        if text.tag(index - 1) in {tags.STOP, tags.COMMA, tags.SUBORDINATOR}:
+    for index in range(verb + 2, verb + 14):
+        if text.tag(index - 1) in {"", tags.STOP, tags.COMMA, tags.SUBORDINATOR}:
             break
         opens = index in text.starting or index in text.marked or text.word(index) in ARTICLES
-        pointed = text.word(index - 1) in {"this", "these", "that"} and (
-            text.word(index) in ARTICLES or _is_last_phrase(text, index)
-        )
-        if opens and (text.tag(index - 1) in objects or pointed) and text.term_at(index):
-            yield from text.terms_from(index, NAMED)
+        pointed = text.word(index - 1) in _POINTERS and _is_whole_name(text, index)
+        if opens and (text.tag(index - 1) in objects or pointed) and text.name_at(index):
+            yield from _names(text, index)
             return
-    run = text.starting.get(verb + 2) if text.word(verb + 1) in DETERMINERS else None
-    fronted = any(text.word(index) in {"what", "which"} for index in range(verb - 9, verb))
-    if run and run.end - run.start > 1 and not fronted and run.start not in text.marked:
+    run = text.starting.get(verb + 2)
+    if run and run.end - run.start > 1 and text.tag(verb + 1) != tags.ADJECTIVE:
         # Object and name have run together: "we call this quantity momentum".
-        yield Cue(Phrase(run.start + 1, run.end), NAMED)
-    else:
-        yield from text.terms_from(verb + 1, NAMED)
+        marked = [phrase for start, phrase in text.marked.items() if run.start < start < run.end]
+        last = Phrase(run.end - 1, run.end)
+        if marked or text.word(verb + 1) in _POINTERS:
+            yield Cue(marked[0] if marked else Phrase(run.start + 1, run.end), NAMED)
+            return
+        if text.tag(run.start) in tags.NOUNS and "ADJ" in lemmas(text.word(last.start)):
+            yield Cue(last, NAMED)
+            return
+    # With no object here, it came earlier; otherwise this is the call of a function.
+    speakers = [at for at in range(verb - 3, verb) if text.tag(at) == tags.PRONOUN and at > 1]
+    fronted = speakers and text.tag(speakers[0] - 1) in tags.NOUNS | {tags.RELATIVE}
+    name = text.name_at(verb + 1)
+    if fronted or text.has({"what", "which"}, verb - 9, verb) or (name and name.start in text.marked):
+        yield from _names(text, verb + 1)
 
 
-def _is_last_phrase(text: _Reader, index: int) -> bool:
+def _is_whole_name(text: Reader, index: int) -> bool:
+    """Whether in "call this ..." the words at `index` are the name and not the object."""
     phrase = text.starting.get(index)
-    if not phrase or not text.ends_clause(phrase.end):
-        return False
-    return phrase.end - index == 1 or text.tag(index) not in tags.NOUNS
+    if not phrase:
+        return text.word(index) in ARTICLES
+    single = phrase.end - index == 1 or text.tag(index) not in tags.NOUNS
+    return single and text.ends_clause(phrase.end)
 
 
-def _mentioned_terms(text: _Reader) -> Iterator[Cue]:
-    """ "the term X", "the concept of X", "by X we mean"."""
-    for index in range(text.size):
+def _mentioned_terms(text: Reader) -> Iterator[Cue]:
+    """Such as "the term X" and "the concept of X"."""
+    for index in range(1, text.size):
         word = singular(text.word(index))
-        if word in TERM_NOUNS and text.word(index - 1) in {"the", "technical"}:
-            after = index + 1 + (text.word(index + 1) in {"of", ","})
-            if after in text.starting or after in text.marked or text.word(after) in ARTICLES:
-                sure = word in {"term", "name"} and text.word(index + 1) != "of"
-                if sure or word not in {"term", "name"}:
-                    yield from text.terms_from(after, NAMED if sure else GLOSSED, defines=False)
-        elif word == "by" and any(text.word(index + n) in {"mean", "meant"} for n in range(-1, 8)):
-            yield from text.terms_from(index + 1, NAMED)
+        if word not in TERM_NOUNS or text.word(index - 1) not in {"the", "technical"}:
+            continue
+        is_label, has_of = word in {"term", "name"}, text.word(index + 1) == "of"
+        after = index + 1 + (text.word(index + 1) in {"of", ","})
+        if is_label != has_of and word != "expression" and text.phrase_at(after):
+            for cue in _names(text, after):
+                strength = NAMED if is_label else GLOSSED if has_of else HINTED
+                yield Cue(cue.phrase, strength, defines=is_label)
+        elif word == "word" and text.phrase_at(after):
+            yield from (Cue(cue.phrase, HINTED, defines=False) for cue in _names(text, after))
 
 
-def _defined_subjects(text: _Reader) -> Iterator[Cue]:
-    """ "An X is a ...", "X refers to ...", "a Y is X if ..."."""
-    for subject, verb in text.subjects():
+def _defined_subjects(text: Reader) -> Iterator[Cue]:
+    """Such as "an X is a ..." and "X refers to ..."."""
+    opens_with_definition = False
+    for whole, verb in text.subjects():
+        subject, leads = _term(text, whole), whole.start <= 1
         after = text.past_adverbs(verb + 1)
-        subject = subject if subject.start in text.marked else _as_subject(text, subject)
-        if text.tag(verb) == tags.BE and text.word(verb + 1) != "not":
-            if text.word(after) == "defined":
-                yield Cue(subject, NAMED)
-            elif text.word(after) in ARTICLES | {"any", "what", "how", "when", "one"} or ((kind := text.starting.get(after)) and text.tag(kind.end - 1) in tags.NOUNS):
-                yield Cue(subject, DEFINED if subject.start <= 1 else GLOSSED)
-        elif text.word(verb) in _DEFINING_VERBS:
-            yield Cue(subject, DEFINED if subject.start <= 1 else GLOSSED)
-        elif subject.start <= 1 and text.tag(subject.end - 1) in tags.NOUNS:
-            yield Cue(subject, HINTED, defines=False)
+        is_copula = text.tag(verb) == tags.BE and text.word(verb + 1) not in {"not", "also"}
+        if is_copula and text.word(after) == "defined":
+            yield Cue(subject, NAMED)
+        elif (is_copula and _is_description(text, after)) or text.word(verb) in _DEFINING_VERBS:
+            sure = leads or opens_with_definition or text.word(whole.start - 1) in {"a", "an"}
+            opens_with_definition |= leads
+            yield Cue(subject, DEFINED if sure else GLOSSED)
+        elif leads and text.is_nominal(subject):
+            generic = text.word(0) in {"a", "an"} and text.word(verb) in _DESCRIBING_VERBS
+            if generic and subject.end - subject.start > 1:
+                yield Cue(subject, GLOSSED)
+            else:
+                yield Cue(tightened(text.sentence, subject), HINTED, defines=False)
 
 
-def _as_subject(text: _Reader, phrase: Phrase) -> Phrase:
-    """ "A simple graph is ..." keeps its adjective, which "The main reason is ..." does not."""
-    indefinite = text.word(phrase.start - 1) in {"a", "an"}
-    classifying = text.word(phrase.start) in words("simple real general common full whole current")
-    return phrase if indefinite and classifying else tightened(text.sentence, phrase)
+def _is_description(text: Reader, index: int) -> bool:
+    """Whether a noun phrase that goes on to narrow its noun starts at `index`."""
+    phrase = text.starting.get(index)
+    if text.word(index) not in _PREDICATE_STARTS and not (phrase and text.is_nominal(phrase)):
+        return False
+    if text.tag(index + 1) in {tags.NUMBER, tags.COMMA}:
+        return False
+    # "Grass is a producer" only files its subject under a term.
+    kind = text.phrase_at(index)
+    if kind and text.is_nominal(kind) and not text.has({"of"}, kind.start, kind.end):
+        is_listed = text.tag(kind.end) == tags.CONJUNCTION
+        if text.ends_clause(kind.end) and not is_listed and text.word(kind.end) not in {"where", "that", "("}:
+            return False
+    return not any(text.tag(index + n) in {"", tags.STOP} for n in range(_SHORTEST_DEFINITION))
 
 
-def _defined_predicates(text: _Reader) -> Iterator[Cue]:
-    """ "we say that it is X", "it is X if ...", "this is X"."""
-    said = text.where(words("say"))
+def _defined_predicates(text: Reader) -> Iterator[Cue]:
+    """Such as "we say that it is X", "it is X if ..." and "this is X"."""
+    said = [index for index in text.where({"say"}) if text.has({"we"}, index - 2, index)]
     for index in text.where(words("is are")):
-        term = text.term_at(index + 1)
-        if not term:
+        if any(0 < index - at < 10 for at in said):
+            yield from (cue for cue in _names(text, index + 1) if _is_telling(text, cue.phrase))
             continue
-        end = term.end
-        if text.word(end) in {"of", "to"} and text.tag(end + 1) == tags.SYMBOL:
-            end += 2
-        adjective = text.tag(term.end - 1) not in tags.NOUNS
-        if adjective and is_loose(text.word(term.end - 1)):
+        term = text.phrase_at(index + 1)
+        if not term or not _is_telling(text, term):
             continue
-        if any(
-            0 < index - at < 9 and "we" in {text.word(at - 1), text.word(at - 2)} for at in said
-        ):
-            yield from text.terms_from(index + 1, NAMED)
-        elif text.word(end) in _CONDITIONS and text.word(0) in {"a", "an", "two"}:
+        end = term.end + 2 * (text.word(term.end) in {"of", "to"})
+        if text.word(end) in _CONDITIONS and text.word(0) in {"a", "an", "two"}:
             yield Cue(term, DEFINED)
-        elif text.tag(end) == tags.STOP and not adjective:
-            pointing = text.word(index - 1) in {"this", "it", "that", "these"} or index <= 3
-            if pointing or text.word(index + 1) in {"the", "its", "their"}:
-                yield Cue(tightened(text.sentence, term), GLOSSED)
-        elif text.word(term.end) == "or" and adjective:
-            pair = list(text.terms_from(index + 1, HINTED, defines=False))
-            yield from pair if len(pair) > 1 else ()
+        elif text.is_nominal(term) and _names_its_subject(text, index, term):
+            yield Cue(_term(text, term), GLOSSED)
+        elif not text.is_nominal(term) and text.word(term.end) == "or":
+            for cue in _names(text, index + 1):
+                yield Cue(cue.phrase, HINTED, defines=False)
 
 
-def _appositions(text: _Reader) -> Iterator[Cue]:
-    """ "X, the ...", "X: ...", "... (X)", "..., or X,"."""
+def _is_telling(text: Reader, phrase: Phrase) -> bool:
+    return text.is_nominal(phrase) or not is_loose(text.word(phrase.end - 1))
+
+
+def _names_its_subject(text: Reader, verb: int, term: Phrase) -> bool:
+    """Whether the term comes last and its description first: "the ratio of A to B is the X"."""
+    ending = term.end
+    if text.word(ending) == "of" and text.word(ending + 1) in ARTICLES:
+        ending += 3
+    if text.tag(ending) != tags.STOP and text.word(ending) not in {",", ")"}:
+        return False
+    if text.word(ending + 1) in _PASSIVE_NAMING:
+        return False
+    has_article = text.word(verb + 1) in ARTICLES | POSSESSIVES
+    if text.word(verb - 1) in _POINTERS | {"it"}:
+        return text.word(verb - 1) != "that" and (verb == 1 or text.word(verb + 1) == "the")
+    if text.word(0) in _POINTERS or singular(text.word(verb - 1)) in GENERAL_NOUNS:
+        return verb <= 3 or has_article
+    return verb >= 5 and text.word(0) == "the" and has_article
+
+
+def _defined_verbs(text: Reader) -> Iterator[Cue]:
+    """Such as "to X is to ..." and "it is X, which means ..."."""
+    for index in text.where({"to"}):
+        if text.word(index + 2) in {"is", "means"} and text.word(index + 3) == "to":
+            yield Cue(Phrase(index + 1, index + 2), DEFINED)
+    for index in text.where({","}):
+        explains = text.word(index + 1) == "meaning" or text.word(index + 2) == "means"
+        is_predicate = text.tag(index - 1) in {tags.ADJECTIVE, tags.PARTICIPLE}
+        term = Phrase(index - 1, index)
+        if explains and is_predicate and text.tag(index - 2) == tags.BE and _is_telling(text, term):
+            yield Cue(term, DEFINED)
+
+
+def _labelled(text: Reader) -> Iterator[Cue]:
+    """Such as "the wavelength λ", "where k is the spring constant" and "Hooke's law"."""
     for whole in text.phrases:
-        if text.tag(whole.end - 1) not in tags.NOUNS and text.word(whole.end) != "(":
+        if not text.is_nominal(whole):
             continue
-        phrase = tightened(text.sentence, whole)
-        before, after, then = text.word(whole.start - 1), text.word(whole.end), whole.end + 1
-        opener = text.word(whole.start - 2)
+        phrase = text.with_owner(tightened(text.sentence, whole))
+        legend = text.word(whole.start - 2) == "is" and text.tag(whole.start - 3) == tags.SYMBOL
+        lettered = text.tag(whole.end) == tags.SYMBOL and text.word(whole.end).isalpha()
+        is_compound = phrase.end - phrase.start > 1
+        if is_compound and text.word(whole.end - 1) in RESULT_NOUNS and _is_eponymous(text, phrase):
+            yield Cue(phrase, GLOSSED, defines=False)
+        elif legend or lettered:
+            yield Cue(phrase, HINTED, defines=False)
+
+
+def _is_eponymous(text: Reader, phrase: Phrase) -> bool:
+    is_capitalised = text.sentence.tokens[phrase.start].text.istitle()
+    return is_capitalised and (phrase.start > 0 or text.tag(1) == tags.POSSESSIVE)
+
+
+def _appositions(text: Reader) -> Iterator[Cue]:
+    """Such as "X, the ...", "X: ...", "... (X)" and "..., or X,"."""
+    for whole in text.phrases:
+        if not text.is_nominal(whole) and text.word(whole.end) != "(":
+            continue
+        phrase = _term(text, whole)
+        before, after = text.word(whole.start - 1), text.word(whole.end)
         if before == "(" and after == ")" and whole.start > 1:
             yield Cue(phrase, GLOSSED)
-        elif before == "or" and opener in {"(", ","} and after in {")", ","}:
-            other = text.ending.get(whole.start - 2)
-            if other and text.word(other.start - 1) != ",":
-                other = tightened(text.sentence, other)
-                yield Cue(other, GLOSSED)
-                yield Cue(phrase, GLOSSED, same_as=other)
-        elif (whole.start == 0 and after in {":", "—", "–", "-"} and text.size > then + 2) or (after in {"—", "(", ",", ":"} and _is_gloss(text, whole, then)):
+        elif before == "or" and text.word(whole.start - 2) in {"(", ","} and after in {")", ","}:
+            yield from _alternatives(text, phrase, text.ending.get(whole.start - 2))
+        elif whole.start == 0 and after in {":", "—", "–", "-"} and text.size > whole.end + 3:
             yield Cue(phrase, GLOSSED)
+        elif after in {"—", "(", ",", ":"} and (strength := _gloss(text, whole)):
+            yield Cue(_term(text, text.with_owner(whole)), strength)
+        elif before == "the" and text.word(whole.start - 2) == after == ",":
+            # "The quotient, the refractive index, is ..."
+            if text.tag(whole.end + 1) in tags.FINITE and whole.start - 2 in text.ending:
+                yield Cue(phrase, GLOSSED)
 
 
-def _is_gloss(text: _Reader, phrase: Phrase, index: int) -> bool:
-    if text.word(index) == "i.e." or (text.word(index), text.word(index + 1)) == ("that", "is"):
-        return True
-    if text.word(index) == "which":
-        return text.word(index + 1) in {"is", "are", "means"} and text.word(index + 2) in ARTICLES
-    if text.word(index) not in ARTICLES:
-        return (text.word(index), text.word(index + 1)) == ("in", "which")
-    if text.word(phrase.end) != ",":
-        return True
-    # After a comma an article mostly opens the main clause or the next item of a list.
-    opening = not any(text.tag(before) in tags.FINITE for before in range(phrase.start))
-    introductory = text.tag(0) in {tags.PREPOSITION, tags.SUBORDINATOR, tags.GERUND, tags.TO}
-    gloss = text.starting.get(index + 1)
-    described = gloss is not None and text.word(gloss.end) in {"of", "that", "which", "in"}
-    return described and not introductory and (phrase.start <= 1 or not opening)
+def _alternatives(text: Reader, phrase: Phrase, other: Phrase | None) -> Iterator[Cue]:
+    if not other or text.word(other.start - 1) == ",":
+        return
+    other = _term(text, other)
+    # "A (or B)" may as well offer a second case as a second name.
+    same_head = text.word(other.end - 1) == text.word(phrase.end - 1)
+    if text.word(other.end) == "," or same_head:
+        yield Cue(other, GLOSSED)
+        yield Cue(phrase, GLOSSED, same_as=other)
+    else:
+        yield from (Cue(each, HINTED, defines=False) for each in (other, phrase))
 
 
-def _marked_terms(text: _Reader) -> Iterator[Cue]:
+def _gloss(text: Reader, phrase: Phrase) -> float:
+    """How surely the words after the mark that follows `phrase` explain it."""
+    index = phrase.end + 1
+    word, following = text.word(index), text.word(index + 1)
+    if word == "i.e." or word == "meaning" or (word, following) == ("that", "is"):
+        return DEFINED
+    if word == "which":
+        is_copula = text.tag(index + 1) == tags.BE and _is_description(text, index + 2)
+        return DEFINED if is_copula or following in _DEFINING_VERBS | {"counts"} else 0.0
+    if following == "which" and word in {"in", "by"}:
+        return GLOSSED
+    if text.word(phrase.end) == ":" or not _is_description(text, index):
+        return 0.0
+    end = index
+    while not text.ends_clause(end) and text.tag(end) != tags.RELATIVE:
+        if text.tag(end) in tags.FINITE and text.tag(end - 1) != tags.TO:
+            return 0.0  # A clause of its own.
+        end += 1
+    if text.word(end - 1) == "of":
+        return 0.0  # "A gas, a litre of which ..."
+    if text.tag(end) != tags.RELATIVE and end - index < _SHORTEST_DEFINITION:
+        return 0.0  # The next item of a list.
+    opens_sentence = phrase.start <= 1
+    if text.word(phrase.end) == "," and not opens_sentence:
+        if not any(text.tag(before) in tags.FINITE for before in range(phrase.start)):
+            after_aside = text.word(end) == "," and text.tag(end + 1) in tags.FINITE
+            return GLOSSED if after_aside else 0.0
+        if text.has({","}, phrase.start - 2, phrase.start) or text.word(end + 1) in {"and", "or"}:
+            return GLOSSED if word in ARTICLES and end - index > 5 else 0.0
+    if word in ARTICLES | {"one"}:
+        return DEFINED
+    return GLOSSED if text.tag(phrase.end - 1) == tags.PLURAL and end - index > 3 else 0.0
+
+
+def _marked_terms(text: Reader) -> Iterator[Cue]:
     """Bold, italics, quotation marks and headings."""
     for start, end, mark in text.sentence.marked:
-        if text.word(start) in ARTICLES:
-            start += 1
-        inner = [text.word(index) for index in range(start, end)]
-        if not inner or any(word in FUNCTION_WORDS - {"of"} for word in inner):
+        phrase = Phrase(start + (text.word(start) in ARTICLES), end)
+        inner = range(phrase.start, end)
+        if not inner or text.has(FUNCTION_WORDS - {"of"}, phrase.start, end):
             continue
-        if any(text.tag(index) in {tags.COMMA, tags.STOP} for index in range(start, end)):
+        if any(text.tag(at) in {tags.COMMA, tags.STOP, tags.SYMBOL, tags.NUMBER} for at in inner):
             continue
-        stressed = len(inner) == 1 and (is_loose(inner[0]) or text.tag(start) == tags.ADVERB)
-        if not stressed and text.tag(end - 1) not in {tags.SYMBOL, tags.NUMBER}:
-            nominal = text.tag(end - 1) in tags.NOUNS
-            strength = DEFINED if mark[0] in "*_" else GLOSSED if nominal else HINTED
-            yield Cue(Phrase(start, end), NAMED if len(mark) > 1 else strength, defines=False)
+        if text.tag(end - 1) == tags.ADVERB or not _is_telling(text, phrase):
+            continue
+        # Authors also stress and quote words that are no terms, verbs and adjectives most of all.
+        scale = (HINTED, GLOSSED, GLOSSED, DEFINED, NAMED)
+        step = (1 + len(mark[:2]) if mark[0] in "*_" else 0) + text.is_nominal(phrase)
+        yield Cue(phrase, scale[step], defines=False)
     if text.sentence.heading:
         for phrase in text.phrases:
             yield Cue(tightened(text.sentence, phrase), HINTED, defines=False)
 
 
-def _acronyms(text: _Reader) -> Iterator[Cue]:
-    """ "random access memory (RAM)" and "RAM (random access memory)"."""
-    for index in text.where(words("(")):
-        close = next((end for end in range(index + 2, index + 9) if text.word(end) == ")"), 0)
+def _acronyms(text: Reader) -> Iterator[Cue]:
+    """Such as "random access memory (RAM)" and "RAM (random access memory)"."""
+    for index in text.where({"("}):
+        ends = (end for end in range(index + 2, index + 9) if text.word(end) in {")", ",", ";"})
+        close = next(ends, 0)
         if close == index + 2:
             short = Phrase(index + 1, close)
             options = [Phrase(start, index) for start in range(index - 1, max(-1, index - 8), -1)]
@@ -344,26 +384,28 @@ def _acronyms(text: _Reader) -> Iterator[Cue]:
 
 
 def _abbreviates(short: str, long: str) -> bool:
-    """Whether the capitals of `short` occur in order in `long`, and start each of its words."""
-    capitals = [letter.lower() for letter in short.removesuffix("s") if letter.isalpha()]
-    parts = long.lower().replace("-", " ").split()
-    if sum(letter.isupper() for letter in short) < 2 or len(long) <= len(short) or not parts:
+    """Whether the letters of `short` occur in order in `long`, and start each of its words."""
+    letters = [letter.lower() for letter in short.removesuffix("s") if letter.isalpha()]
+    parts = long.lower().split()
+    if not any(map(str.isupper, short[1:])) or len(long) <= len(short) or len(letters) < 2:
         return False
-    letters, initials = iter(long.lower()), iter(capitals)
+    in_long, in_short = iter(long.lower()), iter(letters)
     return (
-        parts[0][0] == capitals[0]
+        parts[0][0] == letters[0]
         and parts[0] not in FUNCTION_WORDS
-        and all(letter in letters for letter in capitals)
-        and all(part[0] in initials for part in parts if usual_tag(part) not in {"IN", "CC", "DT"})
+        and all(letter in in_long for letter in letters)
+        and all(part[0] in in_short for part in parts if part not in FUNCTION_WORDS)
     )
 
 
-_CONSTRUCTIONS: tuple[Callable[[_Reader], Iterator[Cue]], ...] = (
+_CONSTRUCTIONS: tuple[Callable[[Reader], Iterator[Cue]], ...] = (
     _passive_naming,
     _active_naming,
     _mentioned_terms,
     _defined_subjects,
     _defined_predicates,
+    _defined_verbs,
+    _labelled,
     _appositions,
     _marked_terms,
     _acronyms,
@@ -372,5 +414,5 @@ _CONSTRUCTIONS: tuple[Callable[[_Reader], Iterator[Cue]], ...] = (
 
 def find_cues(sentence: Sentence, phrases: list[Phrase]) -> list[Cue]:
     """Everything in a sentence that presents a phrase as a term."""
-    reader = _Reader(sentence, phrases)
+    reader = Reader(sentence, phrases)
     return [cue for construction in _CONSTRUCTIONS for cue in construction(reader)]

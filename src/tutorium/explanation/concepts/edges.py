@@ -1,64 +1,115 @@
 """Prerequisites, read from how a source defines and uses its concepts."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 
-from tutorium.explanation.concepts.candidates import refers_back
+from tutorium.explanation.concepts.graph import Concept
+from tutorium.explanation.concepts.illustrations import is_example
 from tutorium.explanation.concepts.mentions import Mention, MentionFinder
 from tutorium.explanation.concepts.tokens import Sentence
 
 Edge = tuple[str, str]
 
 _MOST_PREREQUISITES = 3
+_REFERS_BACK = frozenset({"this", "these", "such", "it", "that"})
+_SHORT_SENTENCE = 12
+_LEARN = r"(?:understand|learn|study|grasp|defin|discuss)\w*"
+_BEFORE_GOAL = re.compile(rf"(?:before|to) (?:\w+ ){{0,2}}{_LEARN} (?:\w+ ){{0,3}}$", re.IGNORECASE)
+_NEED = re.compile(r"\b(?:first|must|need)\b")
+_RESTS_ON = re.compile(r" (?:builds? on|presupposes?|(?:is|are) (?:based on|derived from)) (?:\w+ )?")
 
 
 def derive_edges(
-    definitions: Mapping[str, int | None],
+    concepts: Mapping[str, Concept],
+    definitions: Mapping[str, int],
     sentences: list[Sentence],
-    finder: MentionFinder,
-    mentions: list[Mention],
+    text: str,
 ) -> list[Edge]:
-    """Edges without a cycle, given each concept's defining sentence (None if it has none)."""
-    starts = [sentence.start for sentence in sentences]
-    used: dict[int, dict[str, Mention]] = {}
-    first: dict[str, tuple[int, int]] = {}
-    for mention in mentions:
-        number = bisect_right(starts, mention.start) - 1
-        if number >= 0 and not mention.nested and not sentences[number].heading:
-            used.setdefault(number, {}).setdefault(mention.concept, mention)
-            first.setdefault(mention.concept, (number, mention.start))
+    """Edges without a cycle. `definitions` holds the defining sentences' numbers."""
+    source = _Source(concepts, definitions, sentences, text)
+    proposals = (*source.stated(), *source.by_name(), *source.by_definition(), *source.by_use())
+    return _reduced(concepts, proposals)
 
-    def introduced(concept: str) -> int:
-        defined = definitions[concept]
-        return first.get(concept, (0, 0))[0] if defined is None else defined
 
-    def by_name() -> Iterator[Edge]:
-        for concept in definitions:
-            for part in finder.find(concept):
-                if part.nested and part.concept in first:
+class _Source:
+    """Where a source uses its concepts, and the edges that suggests, surest kind first."""
+
+    def __init__(
+        self,
+        concepts: Mapping[str, Concept],
+        definitions: Mapping[str, int],
+        sentences: list[Sentence],
+        text: str,
+    ) -> None:
+        self.definitions, self.sentences, self.text = definitions, sentences, text
+        self.finder = MentionFinder({name: concept.aliases for name, concept in concepts.items()})
+        starts = [sentence.start for sentence in sentences]
+        self.used: dict[int, list[Mention]] = {}
+        self.places: dict[str, dict[int, None]] = {}
+        for mention in self.finder.find(text):
+            number = bisect_right(starts, mention.start) - 1
+            if number < 0 or mention.start >= sentences[number].end:
+                continue
+            if not mention.nested and not sentences[number].heading:
+                self.used.setdefault(number, []).append(mention)
+                self.places.setdefault(mention.concept, {})[number] = None
+        self.introduced = {name: min(places) for name, places in self.places.items()}
+        self.introduced |= definitions
+
+    def stated(self) -> Iterator[Edge]:
+        """Such as "before studying B, one must know A" and "B builds on A"."""
+        for number, mentions in self.used.items():
+            for goal, need in pairwise(mentions):
+                before = self.text[max(self.sentences[number].start, goal.start - 60) : goal.start]
+                between = self.text[goal.end : need.start]
+                is_goal = _BEFORE_GOAL.search(before) and _NEED.search(between)
+                if is_goal or _RESTS_ON.fullmatch(between):
+                    yield need.concept, goal.concept
+
+    def by_name(self) -> Iterator[Edge]:
+        """Force comes before net force, unless the source gets to it only later."""
+        for concept, number in self.introduced.items():
+            for part in self.finder.find(concept):
+                if part.nested and self.introduced.get(part.concept, number + 1) <= number:
                     yield part.concept, concept
 
-    def by_definition() -> Iterator[Edge]:
-        for concept, number in definitions.items():
-            if number is None:
+    def by_definition(self) -> Iterator[Edge]:
+        """What a definition uses comes before what it defines."""
+        for concept, number in self.definitions.items():
+            sentence, mentions = self.sentences[number], self.used.get(number, [])
+            if sentence.word(0) in _REFERS_BACK and len(sentence.tokens) < _SHORT_SENTENCE:
+                mentions = mentions + self.used.get(number - 1, [])
+            for term in self._latest_first(mentions):
+                if self.definitions.get(term, number) < number or self._recurs(term):
+                    yield term, concept
+
+    def by_use(self) -> Iterator[Edge]:
+        """An undefined concept follows the defined one with which it is brought in."""
+        defining = set(self.definitions.values())
+        for concept, number in self.introduced.items():
+            if not self._recurs(concept) or number in defining or is_example(self.sentences[number]):
                 continue
-            terms = dict(used.get(number, {}))
-            if refers_back(sentences[number]):
-                terms |= used.get(number - 1, {})
-            for term in sorted(terms, key=lambda term: -introduced(term)):
-                if introduced(term) < number or definitions[term] is None:
+            for term in self._latest_first(self.used[number]):
+                if self.definitions.get(term, number) < number:
                     yield term, concept
+                    break
 
-    def by_use() -> Iterator[Edge]:
-        for concept, (number, _) in first.items():
-            if definitions[concept] is None:
-                known = [term for term in used[number] if introduced(term) < number]
-                for term in sorted(known, key=lambda term: -introduced(term))[:1]:
-                    yield term, concept
+    def _recurs(self, concept: str) -> bool:
+        """Whether the source leans on a concept that it takes as known."""
+        return concept not in self.definitions and len(self.places[concept]) > 1
 
-    ancestors: dict[str, set[str]] = {concept: set() for concept in definitions}
-    parents: dict[str, list[str]] = {concept: [] for concept in definitions}
-    for earlier, later in (*by_name(), *by_definition(), *by_use()):
+    def _latest_first(self, mentions: list[Mention]) -> list[str]:
+        terms = dict.fromkeys(mention.concept for mention in mentions)
+        return sorted(terms, key=lambda term: -self.introduced[term])
+
+
+def _reduced(concepts: Iterable[str], proposals: Iterable[Edge]) -> list[Edge]:
+    """The proposals that close no cycle, without those that others imply."""
+    ancestors: dict[str, set[str]] = {concept: set() for concept in concepts}
+    parents: dict[str, list[str]] = {concept: [] for concept in ancestors}
+    for earlier, later in proposals:
         if earlier == later or later in ancestors[earlier] or earlier in ancestors[later]:
             continue
         if len(parents[later]) < _MOST_PREREQUISITES:

@@ -108,6 +108,13 @@ def inflections(word: str) -> frozenset[str]:
     return frozenset(forms)
 
 
+def is_gradable(word: str) -> bool:
+    """Whether a lower-case word is an adjective that has a comparative."""
+    import lemminflect
+
+    return usual_tag(word) == "JJ" and "JJR" in lemminflect.getAllInflections(word, "ADJ")
+
+
 @lru_cache(_CACHED_WORDS)
 def rarity(word: str) -> float:
     """From 0 for a lower-case word of everyday prose to 1 for one that such prose never has."""

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from tutorium.explanation.concepts import tagging as tags
 from tutorium.explanation.concepts.lexicon import lemmas, singular, usual_tag
 from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.concepts.wordlists import LOOSE_MODIFIERS, TERM_NOUNS
+from tutorium.explanation.concepts.wordlists import LOOSE_MODIFIERS, TERM_NOUNS, WEAK_MODIFIERS
 
 MOST_WORDS = 4
 _VERBAL_MODIFIERS = frozenset({tags.PARTICIPLE, tags.GERUND})
 _BEFORE_VERBAL_MODIFIER = frozenset({tags.DETERMINER, tags.POSSESSIVE, tags.ADJECTIVE, tags.NUMBER})
+_BEFORE_BARE_PHRASE = frozenset({tags.PREPOSITION, tags.STOP, tags.VERB_S, tags.VERB, tags.GERUND, ""})
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -40,9 +41,10 @@ def _run_end(sentence: Sentence, start: int) -> int:
         if tag in tags.NOUNS:
             has_noun, end = True, index + 1
             goes_on = sentence.tag(index + 1) == tags.POSSESSIVE or _is_capitalised(sentence, index)
-            if (tag == tags.PLURAL and not goes_on) or singular(word) in TERM_NOUNS:
+            introduces = index == start and singular(word) in TERM_NOUNS
+            if (tag == tags.PLURAL and not goes_on) or introduces:
                 break
-        elif tag == tags.ADJECTIVE and (not has_noun or _follows_name(sentence, index)):
+        elif tag == tags.ADJECTIVE and (not has_noun or _continues_name(sentence, index)):
             end = end if has_noun else index + 1
         elif tag == tags.POSSESSIVE and has_noun and _is_eponym(sentence, index - 1):
             continue
@@ -57,16 +59,16 @@ def _is_other_modifier(sentence: Sentence, index: int, has_noun: bool) -> bool:
         return not has_noun and after in tags.NOUNS and sentence.word(index).isalpha()
     if tag not in _VERBAL_MODIFIERS or sentence.word(index) in {"called", "named", "using"}:
         return False
+    if after not in tags.NOUNS and after != tags.ADJECTIVE:
+        return False
+    habitual = sentence.tokens[index].habitual
     if has_noun:
-        return tag == tags.GERUND and after == tags.NOUN and _is_compound_gerund(sentence, index)
-    if tag == tags.PARTICIPLE and before in {tags.PREPOSITION, tags.STOP, tags.VERB_S, ""}:
-        return after in tags.NOUNS
-    return before in _BEFORE_VERBAL_MODIFIER and (after in tags.NOUNS or after == tags.ADJECTIVE)
-
-
-def _is_compound_gerund(sentence: Sentence, index: int) -> bool:
-    """As in "machine learning model", and unlike "a customer using credit"."""
-    return usual_tag(sentence.word(index)) == "NN"
+        # As in "machine learning model", and unlike "a customer using credit".
+        nominal = usual_tag(sentence.word(index)) == "NN" or sentence.tokens[index - 1].habitual
+        return tag == tags.GERUND and nominal
+    if tag == tags.PARTICIPLE and before in _BEFORE_BARE_PHRASE:
+        return True
+    return before in _BEFORE_VERBAL_MODIFIER or (habitual and before in _BEFORE_BARE_PHRASE)
 
 
 def _is_capitalised(sentence: Sentence, index: int) -> bool:
@@ -74,9 +76,10 @@ def _is_capitalised(sentence: Sentence, index: int) -> bool:
     return index > 0 and all(token.text.istitle() for token in following)
 
 
-def _follows_name(sentence: Sentence, index: int) -> bool:
-    """As in "Newton's second law" or "Euclidean inner product"."""
-    return sentence.tag(index - 1) == tags.POSSESSIVE
+def _continues_name(sentence: Sentence, index: int) -> bool:
+    """As in "Newton's second law" and "average kinetic energy", unlike "a point distant from"."""
+    relational = sentence.word(index).endswith(("al", "ic")) and sentence.tag(index + 1) in tags.NOUNS
+    return relational or sentence.tag(index - 1) == tags.POSSESSIVE
 
 
 def _is_eponym(sentence: Sentence, index: int) -> bool:
@@ -86,17 +89,25 @@ def _is_eponym(sentence: Sentence, index: int) -> bool:
 
 def is_loose(word: str) -> bool:
     """Whether a modifier only points, praises or compares."""
-    compared = word not in lemmas(word).get("ADJ", (word,)) and word.endswith(("er", "est"))
-    return word in LOOSE_MODIFIERS or compared or usual_tag(word) in {"JJR", "JJS"}
+    return word in LOOSE_MODIFIERS or word in WEAK_MODIFIERS or _is_compared(word)
 
 
-def tightened(sentence: Sentence, phrase: Phrase) -> Phrase:
-    """The phrase without loose modifiers: "the same simple harmonic motion" loses "same"."""
-    start = max(phrase.start, phrase.end - MOST_WORDS - 1)
+def _is_compared(word: str) -> bool:
+    inflected = word not in lemmas(word).get("ADJ", (word,)) and word.endswith(("er", "est"))
+    return inflected or usual_tag(word) in {"JJR", "JJS"}
+
+
+def tightened(sentence: Sentence, phrase: Phrase, *, defined: bool = False) -> Phrase:
+    """The phrase without loose modifiers. Weak ones stay if it is `defined` or used again."""
+    start = max(phrase.start, phrase.end - MOST_WORDS)
     for index in range(start, phrase.end - 1):
+        word = sentence.word(index)
         if sentence.tag(index) == tags.POSSESSIVE:
+            start += index == start
             break
-        if sentence.tag(index) not in tags.NOUNS and is_loose(sentence.word(index)):
+        if sentence.tag(index) in tags.NOUNS or not is_loose(word):
+            continue
+        if word in LOOSE_MODIFIERS or not (sentence.tokens[index].habitual or defined):
             start = index + 1
     return Phrase(start, phrase.end)
 

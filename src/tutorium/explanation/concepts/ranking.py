@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections import Counter
 
 from tutorium.explanation.concepts.candidates import Candidate
-from tutorium.explanation.concepts.definitions import DEFINED, GLOSSED, NAMED
-from tutorium.explanation.concepts.lexicon import is_known, rarity, singular
+from tutorium.explanation.concepts.definitions import DEFINED, GLOSSED, HINTED, NAMED
+from tutorium.explanation.concepts.lexicon import is_gradable, is_known, rarity, singular
+from tutorium.explanation.concepts.mentions import identity
 from tutorium.explanation.concepts.phrases import is_loose
 from tutorium.explanation.concepts.wordlists import (
     DOCUMENT_NOUNS,
@@ -15,76 +17,136 @@ from tutorium.explanation.concepts.wordlists import (
     TERM_NOUNS,
 )
 
-_LEAST_SALIENCE = 1.5
-_FULL_SALIENCE = 4.5
-_FEWEST_CONCEPTS = 3
+_LEAST_SALIENCE, _FULL_SALIENCE = 1.5, 4.2
+_LEAST_WEIGHT = 0.15
+_FEWEST_CONCEPTS, _MOST_CONCEPTS = 3, 40
+# Room for concepts grows with the square root of the length: 7 in 100 words, 14 in 400.
+_ROOM_PER_ROOT_WORD = 0.7
 _LONGEST_NAME = 60
 _WELL_FORMED = re.compile(r"[^\W_][\w '’+#–‐‑-]*")
-
-
-def salience(candidate: Candidate) -> float:
-    """How strongly the source presents a candidate as one of its concepts; 0 if not at all."""
-    name = candidate.name
-    words = re.split(r"[ -]", name.lower())
-    head = singular(words[words.index("of") - 1] if "of" in words else words[-1])
-    named = candidate.cue >= NAMED
-    if not _is_well_formed(name, words, named) or (head in DOCUMENT_NOUNS and not named):
-        return 0.0
-    if head in TERM_NOUNS and len(words) == 1 and not named:
-        return 0.0
-    rare = max(rarity(word) for word in words)
-    spread = len(candidate.alone) + 0.4 * len(candidate.inside - candidate.alone)
-    repeats = spread + 0.3 * (candidate.uses - len(candidate.alone))
-    score = math.log2(1 + repeats) * (0.6 + 0.5 * rare) + 0.5 * rare + 3 * candidate.cue**1.5
-    if len(words) > 1 and repeats > 1:
-        score += 0.5
-    if candidate.first == 0:
-        score += 0.25
-    if named:
-        return score
-    occurrences = candidate.spellings.total()
-    if not candidate.alone:
-        score *= 0.6
-    if len(words) == 1 and (head in GENERAL_NOUNS or is_loose(head)):
-        score *= 0.7 if candidate.cue >= DEFINED and repeats > 2 else 0.4
-    elif head in GENERAL_NOUNS and repeats <= 1:
-        score *= 0.7
-    if 2 * candidate.nominal < occurrences and candidate.cue < GLOSSED:
-        score *= 0.0 if is_loose(words[-1]) or not candidate.alone else 0.4 + 0.4 * rare
-    if not candidate.outside_examples:
-        score *= 0.4
-    if candidate.capitalised == occurrences and candidate.cue < DEFINED:
-        score *= 0.7
-    if 2 * candidate.after_number >= occurrences:
-        score *= 0.5
-    return score
-
-
-def _is_well_formed(name: str, words: list[str], named: bool) -> bool:
-    if len(name) > _LONGEST_NAME or not _WELL_FORMED.fullmatch(name):
-        return False
-    if name.lower() in FUNCTION_WORDS | NUMBERS or sum(map(str.isalpha, name)) < 2:
-        return name.endswith(("++", "#"))
-    # Units, variables and the halves of broken words are short and in no dictionary.
-    return (
-        named
-        or not name.islower()
-        or len(words[-1]) > 3
-        or (len(words[-1]) == 3 and is_known(words[-1]))
-    )
+_STEM = re.compile(r"\w{3}(?<!ion)(?<!ic)(?<!at)(?<!et)(?:ent|ic|ous|al|ar|ive)$")
+_PEOPLE = re.compile(r".{3}(?:ist|ian)$")
 
 
 def select(candidates: dict[str, Candidate], word_count: int) -> dict[str, float]:
     """The keys of the concepts, each with its weight in (0, 1]."""
-    scores = {key: salience(candidate) for key, candidate in candidates.items()}
-    room = round(0.75 * math.sqrt(word_count))
+    usable = {key: found for key, found in candidates.items() if _is_well_formed(found)}
+    kinds = Counter(_head(found) for found in usable.values() if _is_kind(found))
+    _note_siblings(usable)
+    scores = {key: _salience(found, kinds) for key, found in usable.items()}
+    for key, found in usable.items():
+        if found.same_as in scores:
+            scores[found.same_as] = max(scores[found.same_as], scores[key])
+
+    room = max(_FEWEST_CONCEPTS, round(_ROOM_PER_ROOT_WORD * math.sqrt(word_count)))
     chosen: dict[str, float] = {}
-    for key in sorted(scores, key=lambda key: -scores[key]):
-        score, candidate = scores[key], candidates[key]
+    for key in sorted(scores, key=lambda key: (-scores[key], bool(usable[key].same_as))):
+        found = usable[key]
         needed = _LEAST_SALIENCE if len(chosen) >= _FEWEST_CONCEPTS else _LEAST_SALIENCE / 2
-        if score < needed or len(chosen) >= min(1.5 * room, 40):
+        if scores[key] < needed or len(chosen) >= min(2 * room, _MOST_CONCEPTS):
             break
-        if len(chosen) >= room and candidate.cue < NAMED:
-            continue
-        chosen[key] = round(min(1.0, score / _FULL_SALIENCE), 2)
+        if (len(chosen) < room or found.cue >= DEFINED) and not _is_redundant(found, chosen, usable):
+            # Either of two names for one thing counts as a mention of both.
+            chosen[key] = _LEAST_WEIGHT if found.same_as in chosen else _weight(scores[key])
     return chosen
+
+
+def _note_siblings(candidates: dict[str, Candidate]) -> None:
+    """A word built like a named one is a term too: "exothermic" beside "endothermic"."""
+    stems = {_stem(found) for found in candidates.values() if found.cue >= NAMED} - {""}
+    for found in candidates.values():
+        if _stem(found) in stems and rarity(found.name.lower()) > 0.7:
+            found.cue, found.alone = max(found.cue, GLOSSED), max(found.alone, 1)
+
+
+def _stem(found: Candidate) -> str:
+    """The last letters of a single word before its suffix, with that suffix."""
+    match = _STEM.search(found.key) if found.name.isalpha() else None
+    return match[0] if match else ""
+
+
+def _weight(salience: float) -> float:
+    share = (salience - _LEAST_SALIENCE) / (_FULL_SALIENCE - _LEAST_SALIENCE)
+    return round(_LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * min(1.0, max(0.0, share)), 2)
+
+
+def _salience(found: Candidate, kinds: Counter[str]) -> float:
+    """How strongly the source presents a phrase as one of its concepts."""
+    words = _words(found)
+    rare = max(rarity(word) for word in words)
+    uses = sum(found.uses.values())
+    score = math.log2(1 + uses) * (0.6 + 0.4 * rare) + 0.4 * rare + 3 * found.cue**1.5
+    score += 0.3 * min(2, found.in_definitions) + 0.2 * (found.first == 0)
+    if " " in found.name and found.alone:
+        # A compound that recurs is a term, and so is one of several kinds of one thing.
+        score += 0.6 * (found.spellings.total() > 1)
+        score += 0.4 * (_is_kind(found) and kinds[_head(found)] > 1) * min(1.0, uses)
+        score += 0.2 * _is_kind(found) * min(1.0, uses)
+    elif not is_known(words[-1]) and found.name.islower():
+        score += 0.2
+    return score if found.cue >= NAMED else score * _plausibility(found, words, rare)
+
+
+def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
+    """What is left after the signs that a phrase is no term."""
+    head, count = _head(found), found.spellings.total()
+    is_general = head in GENERAL_NOUNS or head in TERM_NOUNS or is_loose(head)
+    is_adjective = 2 * found.nominal < count
+    doubts = (
+        (0.0, head in DOCUMENT_NOUNS),
+        (0.0, is_adjective and (is_loose(words[-1]) or not found.alone)),
+        (0.4 + 0.4 * rare, is_adjective and found.cue < HINTED),
+        (0.6, not found.alone and len(words) == 1),
+        (0.7 if found.cue >= DEFINED and count > 2 else 0.35, is_general and len(words) == 1),
+        (0.8, is_general and len(words) > 1 and count == 1 and found.cue < GLOSSED),
+        (0.6, is_general and len(words) > 1 and is_loose(words[0]) and found.cue < DEFINED),
+        (0.7, count == 1 and found.cue < GLOSSED and not _is_kind(found)),
+        (0.7, found.capitalised == count and found.cue < DEFINED),
+        (0.7, bool(_PEOPLE.search(head)) and found.cue < GLOSSED),
+        (0.5, 2 * found.after_number >= count and found.cue < DEFINED),
+        (0.5, any(map(str.isdigit, head)) and found.cue < DEFINED),
+    )
+    return math.prod(factor for factor, applies in doubts if applies)
+
+
+def _is_redundant(found: Candidate, chosen: dict[str, float], usable: dict[str, Candidate]) -> bool:
+    """Whether it is only a piece of a chosen concept, or a passing combination of others."""
+    if found.cue >= GLOSSED:
+        return False
+    count = found.spellings.total()
+    if any(found.key in usable[key].parts and usable[key].spellings.total() >= count for key in chosen):
+        return True
+    words = _words(found)
+    if count > 1 or len(words) == 1 or found.cue >= HINTED:
+        return False
+    # Nor is it a new kind of thing if a participle merely says what happened to an old one.
+    head = usable.get(identity(words[-1]))
+    happened = words[0].endswith(("ed", "ing")) and head is not None and head.alone > 1
+    return happened or len(found.parts & chosen.keys()) >= len(words)
+
+
+def _words(found: Candidate) -> list[str]:
+    return re.split(r"[ -]", found.name.lower())
+
+
+def _head(found: Candidate) -> str:
+    words = _words(found)
+    return singular(words[words.index("of") - 1] if "of" in words else words[-1])
+
+
+def _is_kind(found: Candidate) -> bool:
+    """Whether it names a class ("fixed cost") and does not merely describe ("busy shop")."""
+    modifier, *rest = found.name.lower().split()
+    describes = is_gradable(modifier) or modifier.endswith(("able", "ible", "ful", "ing"))
+    return bool(rest and found.alone and found.nominal) and not describes and "of" not in rest
+
+
+def _is_well_formed(found: Candidate) -> bool:
+    name, last = found.name, _words(found)[-1]
+    if len(name) > _LONGEST_NAME or not _WELL_FORMED.fullmatch(name):
+        return False
+    if name.lower() in FUNCTION_WORDS | NUMBERS or sum(map(str.isalpha, name)) < 2:
+        return name.endswith(("++", "#")) or (name.isupper() and bool(found.same_as))
+    # Units, variables and the halves of broken words are short and in no dictionary.
+    is_word = len(last) > 3 or (len(last) == 3 and is_known(last))
+    return found.cue >= DEFINED or is_word or not name.split()[-1].islower()

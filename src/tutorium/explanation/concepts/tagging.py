@@ -4,17 +4,21 @@ from functools import lru_cache
 
 from tutorium.explanation.concepts import wordlists
 from tutorium.explanation.concepts.lexicon import is_known, lemmas, singular, usual_tag
-from tutorium.explanation.concepts.tokens import Sentence, Token
+from tutorium.explanation.concepts.tokens import Sentence
 
 NOUN, PLURAL, ADJECTIVE, ADVERB = "noun", "plural", "adjective", "adverb"
 VERB, VERB_S, PAST, PARTICIPLE, GERUND = "verb", "verb-s", "past", "participle", "gerund"
-BE, HAVE, MODAL, TO = "be", "have", "modal", "to"
+BE, BEEN, HAVE, MODAL, TO = "be", "been", "have", "modal", "to"
 DETERMINER, POSSESSIVE, PRONOUN, NUMBER = "determiner", "possessive", "pronoun", "number"
 PREPOSITION, CONJUNCTION, RELATIVE = "preposition", "conjunction", "relative"
 SUBORDINATOR, SYMBOL, COMMA, STOP = "subordinator", "symbol", "comma", "stop"
 
 NOUNS = frozenset({NOUN, PLURAL})
 FINITE = frozenset({VERB, VERB_S, PAST, BE, HAVE, MODAL})
+
+_MODIFIERS = frozenset({ADJECTIVE, GERUND, PARTICIPLE})
+_INSIDE_PHRASE = NOUNS | _MODIFIERS | {CONJUNCTION, SYMBOL, NUMBER}
+_REPORTING_VERBS = wordlists.words("states means measures postulates claims shows counts")
 
 _CLOSED_CLASSES = (
     (wordlists.DETERMINERS, DETERMINER),
@@ -24,13 +28,15 @@ _CLOSED_CLASSES = (
     (wordlists.RELATIVES, RELATIVE),
     (wordlists.SUBORDINATORS, SUBORDINATOR),
     (wordlists.MODALS, MODAL),
+    (wordlists.words("been being having"), BEEN),
     (wordlists.FORMS_OF_BE, BE),
     (wordlists.FORMS_OF_HAVE, HAVE),
     (wordlists.ADVERBS, ADVERB),
     (wordlists.NUMBERS, NUMBER),
 )
 _AMBIGUOUS = {
-    "to": {TO: 0.0, PREPOSITION: 0.5},
+    "to": {TO: 0.0, PREPOSITION: 1.5},
+    "provided": {SUBORDINATOR: 0.5, PARTICIPLE: 0.0, PAST: 0.5},
     "that": {RELATIVE: 0.0, SUBORDINATOR: 0.0, DETERMINER: 1.5},
     "her": {DETERMINER: 0.0, PRONOUN: 0.5},
     "one": {NUMBER: 0.0, PRONOUN: 1.0},
@@ -65,7 +71,7 @@ _ANY_VERB = "verb verb-s past"
 _PHRASE_END = "be have modal preposition to conjunction relative subordinator comma stop"
 # What each tag costs after another; a pair that is not listed is neutral.
 _FOLLOWERS = {
-    DETERMINER: _costs("noun plural adjective", "", f"{_ANY_VERB} {_PHRASE_END} determiner"),
+    DETERMINER: _costs("noun plural adjective", "adverb", f"{_ANY_VERB} {_PHRASE_END} determiner"),
     POSSESSIVE: _costs("noun plural adjective", "", _ANY_VERB),
     ADJECTIVE: _costs("noun plural", "determiner pronoun", _ANY_VERB),
     NUMBER: _costs("noun plural adjective", _ANY_VERB),
@@ -77,29 +83,48 @@ _FOLLOWERS = {
     TO: _costs("verb be have", "", "noun plural adjective verb-s past determiner participle"),
     MODAL: _costs("verb be have adverb", "noun plural adjective", "verb-s past"),
     BE: _costs("participle adjective determiner gerund adverb", "", _ANY_VERB),
+    BEEN: _costs("participle adjective determiner gerund adverb", "", _ANY_VERB),
     HAVE: _costs("participle determiner", "", _ANY_VERB),
     RELATIVE: _costs(f"{_ANY_VERB} be have modal", "noun plural adjective"),
     SUBORDINATOR: _costs("determiner pronoun", "", _ANY_VERB),
     ADVERB: _costs(f"{_ANY_VERB} adjective participle", "noun plural"),
     STOP: _costs("", "verb-s past"),
-    **{tag: _costs("determiner", "be modal", _ANY_VERB) for tag in (VERB, VERB_S, PAST)},
-    **{tag: _costs("preposition", _ANY_VERB) for tag in (GERUND, PARTICIPLE)},
+    VERB: _costs("determiner noun plural adjective", "be modal", _ANY_VERB),
+    **{tag: _costs("determiner", "be modal", _ANY_VERB) for tag in (VERB_S, PAST)},
+    PARTICIPLE: _costs("preposition", _ANY_VERB),
+    GERUND: _costs("determiner", "", f"{_ANY_VERB} be have modal"),
 }
-_CLAUSE_OPENERS = frozenset({SUBORDINATOR, RELATIVE, STOP})
 _MAY_OPEN_CLAUSE = frozenset({CONJUNCTION, COMMA, PRONOUN})
-_BEFORE_INFINITIVE = frozenset({TO, MODAL, ADVERB, HAVE, BE})
-# Whether the clause under way still needs a finite verb, has one, or may go either way.
-_NEEDS_VERB, _HAS_VERB, _EITHER = range(3)
+_BEFORE_INFINITIVE = frozenset({TO, MODAL, HAVE, BE})
+# What follows an adverb depends on what came before it.
+_SEEN_THROUGH_ADVERBS = _BEFORE_INFINITIVE | NOUNS | {DETERMINER, BEEN}
+# A path counts the open clauses that still owe a finite verb. This count allows one, owing none.
+_MAY_HAVE_VERB = -1
+_MOST_OPEN_CLAUSES = 2
 
 
 def tag_sentences(sentences: list[Sentence]) -> None:
     """Set the tag of every token."""
     nouns = _evident_nouns(sentences)
     for sentence in sentences:
-        choices = [_choices(token, index, nouns) for index, token in enumerate(sentence.tokens)]
+        choices = [_choices(sentence, index, nouns) for index in range(len(sentence.tokens))]
         is_clause = sentence.word(len(choices) - 1) in {".", "?", "!", ":"}
         for token, tag in zip(sentence.tokens, _cheapest_path(choices, is_clause), strict=True):
             token.tag = tag
+        _supply_missing_heads(sentence)
+
+
+def _supply_missing_heads(sentence: Sentence) -> None:
+    """An article needs a noun, so the last word of "a resting potential" is one."""
+    after_article = False
+    for index, token in enumerate(sentence.tokens):
+        following = sentence.tag(index + 1 + (sentence.tag(index + 1) == COMMA))
+        is_last = following not in _INSIDE_PHRASE or sentence.word(index + 1) == "("
+        if after_article and is_last and token.tag in _MODIFIERS and NOUN in _readings(token.lower):
+            token.tag = NOUN
+        after_article = token.lower in wordlists.ARTICLES or (
+            after_article and token.tag in _MODIFIERS
+        )
 
 
 def _evident_nouns(sentences: list[Sentence]) -> set[str]:
@@ -113,7 +138,8 @@ def _evident_nouns(sentences: list[Sentence]) -> set[str]:
     }
 
 
-def _choices(token: Token, index: int, nouns: set[str]) -> dict[str, float]:
+def _choices(sentence: Sentence, index: int, nouns: set[str]) -> dict[str, float]:
+    token = sentence.tokens[index]
     word = token.lower
     if token.kind == "mark":
         return {COMMA if word in ",()—–" else STOP if word in ".;:?!" else SYMBOL: 0.0}
@@ -123,13 +149,23 @@ def _choices(token: Token, index: int, nouns: set[str]) -> dict[str, float]:
         return {NUMBER: 0.0}
     if len(word) == 1 and token.text not in {"a", "I"} and (index or word != "a"):
         return {SYMBOL: 0.0}
+    if (word[0].isdigit() and "-" not in word) or word in wordlists.NOTATION:
+        return {SYMBOL: 0.0}
+    if word in _REPORTING_VERBS and sentence.word(index + 1) in {"that", "how"}:
+        return {VERB_S: 0.0, PLURAL: 4.0}
     readings = _readings(word)
     if word in wordlists.FUNCTION_WORDS or word in wordlists.NUMBERS:
         return readings
+    if len(word) < 4 and not is_known(word) and not token.text.isupper():
+        # Mostly a product of variables or a unit, and now and then a term such as pH.
+        is_term = sentence.word(index - 1) in wordlists.FUNCTION_WORDS
+        return {NOUN if is_term or not index else SYMBOL: 0.0}
     if token.text[:-1].isupper() and len(word) > 2:
         return {PLURAL if token.text.endswith("s") else NOUN: 0.0}
-    if singular(word) in nouns or (index and token.text[0].isupper()):
-        noun = NOUN if singular(word) == word else PLURAL
+    noun = NOUN if singular(word) == word else PLURAL
+    if index and token.text[0].isupper():
+        return {noun: 0.0} | {tag: readings[tag] for tag in readings.keys() & {ADJECTIVE}}
+    if singular(word) in nouns:
         return {**readings, noun: 0.0 if noun in readings else _NEUTRAL}
     return readings
 
@@ -151,7 +187,9 @@ def _readings(word: str) -> dict[str, float]:
         readings[usual] = 0.0
     if readings.keys() & {PAST, PARTICIPLE} and word.endswith("ed"):
         readings[PAST] = readings[PARTICIPLE] = 0.0
-    if GERUND in readings:
+    if word.endswith("ing") and "VERB" in lemmas(word) and word not in lemmas(word)["VERB"]:
+        readings.pop(ADJECTIVE, None)
+        readings[GERUND] = 0.0
         readings.setdefault(NOUN, _UNUSUAL_READING)
     return readings or {NOUN: 0.0}
 
@@ -191,31 +229,32 @@ def _guessed_readings(word: str) -> dict[str, float]:
     return {NOUN: 0.0, ADJECTIVE: _UNUSUAL_READING}
 
 
-def _advance(clause: int, previous: str, tag: str) -> tuple[int, float]:
-    """The clause's state after `tag`, and what reaching it costs."""
-    if tag in FINITE:
-        if previous == TO:
-            return clause, 0.0
-        repeated = clause == _HAS_VERB and previous not in _BEFORE_INFINITIVE
-        return _HAS_VERB, _SECOND_VERB * repeated
+def _advance(owed: int, previous: str, tag: str) -> tuple[int, float]:
+    """The verbs owed after `tag`, and what it costs to have too many or too few."""
+    if tag in FINITE and previous not in _BEFORE_INFINITIVE:
+        return max(0, owed - 1), _SECOND_VERB * (owed == 0)
     if tag == STOP:
-        return _NEEDS_VERB, _NO_VERB * (clause == _NEEDS_VERB)
-    if tag in _CLAUSE_OPENERS:
-        return _NEEDS_VERB, 0.0
-    return (_EITHER if tag in _MAY_OPEN_CLAUSE and clause == _HAS_VERB else clause), 0.0
+        return 1, _NO_VERB * max(0, owed)
+    if tag in {SUBORDINATOR, RELATIVE}:
+        return min(_MOST_OPEN_CLAUSES, max(0, owed) + 1), 0.0
+    if previous == SUBORDINATOR and tag in {TO, GERUND, PARTICIPLE}:
+        return owed - 1, _NEUTRAL
+    return (_MAY_HAVE_VERB if tag in _MAY_OPEN_CLAUSE and owed == 0 else owed), 0.0
 
 
 def _cheapest_path(choices: list[dict[str, float]], is_clause: bool) -> tuple[str, ...]:
     paths: dict[tuple[str, int], tuple[float, tuple[str, ...]]] = {
-        (STOP, _NEEDS_VERB if is_clause else _EITHER): (0.0, ())
+        (STOP, 1 if is_clause else _MAY_HAVE_VERB): (0.0, ())
     }
     for readings in choices:
         extended: dict[tuple[str, int], tuple[float, tuple[str, ...]]] = {}
-        for (previous, clause), (cost, tags) in paths.items():
+        for (previous, owed), (cost, tags) in paths.items():
             for tag, rarity in readings.items():
-                state, penalty = _advance(clause, previous, tag)
+                still_owed, penalty = _advance(owed, previous, tag)
                 total = cost + rarity + penalty + _FOLLOWERS.get(previous, {}).get(tag, _NEUTRAL)
-                if (tag, state) not in extended or total < extended[tag, state][0]:
-                    extended[tag, state] = (total, (*tags, tag))
+                hidden = tag == ADVERB and previous in _SEEN_THROUGH_ADVERBS
+                state = (previous if hidden else tag, still_owed)
+                if state not in extended or total < extended[state][0]:
+                    extended[state] = (total, (*tags, tag))
         paths = extended
     return min(paths.values())[1]

@@ -1,25 +1,40 @@
-"""A source as sentences of tokens that remember their place and their emphasis."""
+"""A source as sentences of tokens with their emphasis."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-_FENCED_CODE = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
+from tutorium.explanation.concepts.lexicon import singular
+from tutorium.explanation.sentences import sentence_spans
+
+_NOT_PROSE = re.compile(
+    r"\A---[ \t\r]*+\n\w++:.{0,2000}?\n---"
+    r"|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)"
+    r"|<!--.*?(?:-->|\Z)"
+    r"|!\[[^\[\]]*+\]\([^()]*+\)(?:\{[^{}]*+\})?"
+    r"|^(?::::|:\w++:)[^\n]*+",
+    re.MULTILINE | re.DOTALL,
+)
 _TOKEN = re.compile(
     r"""
-      (?P<block>(?:\A|\n)[ \t]{0,12}(?:\#{1,6}|[-*+•▪◦>]|\d{1,2}[.)])[ \t]|\n[ \t\r]{0,80}(?=\n)|\|)
-    | (?P<skip>\]\([^()\s]{0,300}\)|</?[a-z]{1,10}(?:\s[^<>]{0,200})?/?>|\[[\d,\s–-]{1,30}\])
+      (?P<heading>^\#{1,6}[ \t])
+    | (?P<skip>^[ \t]{0,12}(?:[-*+•▪◦>]|\d{1,2}[.)])[ \t] | \]\([^()\s]{0,300}\)
+        | </?[a-z]{1,10}(?:\s[^<>]{0,200})?/?> | \[[\d,\s–-]{1,30}\])
     | (?P<code>`[^`\n]{1,80}`)
     | (?P<symbol>
           \$\$[^$]{1,600}\$\$ | \$(?=\S)[^$\n]{1,200}(?<=\S)\$(?!\d)
-        | \\\([^\n]{1,200}?\\\) | \\\[[\s\S]{1,600}?\\\] | \\[A-Za-z]+
-        | (?:https?://|www\.)\S*[^\s.,;)]
-        | [^\W\d_][^\W_]{0,20}(?:\([^()\s]{2,20}\)(?<!\(es\))|(?:[_^/@][^\W_]{1,3}\b)+|(?:_[^\W_]+)+)
-        | [^\W\d_]\([^()]{1,20}\)
-        | [A-Za-z]{1,30}(?:\.[a-z]{2,30})+\b
+        | \\\((?:(?!\\[()]).){1,200}\\\) | \\[A-Za-z]+
+        | (?:https?://|www\.)\S{0,500}[^\s.,;)]
+        | [^\W\d_][^\W_]{0,20}\((?!e?s\))[^()\s]{1,20}\) | [^\W\d_]\([^()]{1,20}\)
+        | [^\W\d_][^\W_]{0,20}(?:[_^@][^\W_]++)++ | [A-Za-z]{1,3}(?:/[^\W_]{1,3}\b)++
+        | [A-Za-z]{1,30}(?:\.[a-z]{2,30}){1,9}\b
       )
-    | (?P<abbreviation>(?i:e\.g\.|i\.e\.|cf\.|viz\.|vs\.|al\.|figs?\.|eqs?\.|dr\.|mrs?\.|st\.))
-    | (?P<word>[^\W_]+(?:(?:[-‐‑]|(?<=[a-z]{3})–(?=[A-Z])|(?<=\d)[.,](?=\d)
-        |['’](?!s\b))[^\W_]+)*(?:\+\+|\#)?)
+    | (?P<abbreviation>(?i:e\.g\.|i\.e\.|cf\.|viz\.|vs\.))
+    | (?P<word>[^\W_]++
+        (?:(?:[-‐‑] | (?<=[a-z]{3})–(?=[A-Z]) | (?<=\d)[.,](?=\d) | ['’](?!s\b))[^\W_]++)*+
+        (?:\+\+|\#)?)
     | (?P<possessive>(?<=[\w*])['’]s\b)
     | (?P<mark>--+|\*{1,3}|_{1,3}|\S)
     """,
@@ -34,14 +49,16 @@ _MOST_SENTENCE_TOKENS = 120
 
 @dataclass(slots=True)
 class Token:
-    """A word or mark. `kind` is word, code, symbol, possessive or mark."""
+    """A word or mark. `kind` is word, code, symbol, possessive or mark.
+
+    It is `habitual` if the source has it before the same next word more than once.
+    """
 
     text: str
     lower: str
     kind: str
-    start: int
-    end: int
     tag: str = ""
+    habitual: bool = False
 
 
 @dataclass(slots=True)
@@ -64,32 +81,42 @@ class Sentence:
         return self.tokens[index].tag if 0 <= index < len(self.tokens) else ""
 
 
-def without_code(text: str) -> str:
-    """The text with fenced code blanked out, so that offsets stay as they were."""
-    return _FENCED_CODE.sub(lambda block: "\n" * len(block[0]), text)
+def prose_of(text: str) -> str:
+    """The text with code blocks, comments and figures blanked out; offsets stay as they were."""
+    return _NOT_PROSE.sub(lambda block: "\n" * len(block[0]), text)
 
 
 def tokenise(text: str) -> list[Sentence]:
-    """The sentences, headings, list items and table cells of a text, not yet tagged."""
-    sentences: list[Sentence] = []
-    current = Sentence(0, 0, opens_paragraph=True)
+    """The sentences, headings and list items of a text, not yet tagged. A repeat is left out."""
+    sentences: dict[str, Sentence] = {}
+    previous_end = 0
+    for start, end in sentence_spans(text):
+        opens_paragraph = not start or text.count("\n", previous_end, start) > 1
+        for sentence in _read(text[start:end], start):
+            sentence.opens_paragraph, opens_paragraph = opens_paragraph, False
+            if sentence.tokens:
+                sentences.setdefault(text[sentence.start : sentence.end], sentence)
+        previous_end = end
+    _mark_habits(list(sentences.values()))
+    return list(sentences.values())
+
+
+def _read(text: str, offset: int) -> Iterator[Sentence]:
+    """One span as a sentence, or as several if it is a table row or never ends."""
+    current = Sentence(offset, offset)
     opened: dict[str, tuple[int, str]] = {}
     for match in _TOKEN.finditer(text):
         kind, piece = match.lastgroup or "", match[0]
-        if kind == "skip":
-            continue
-        if kind == "block" or _ends_before(current, match, text):
-            if current.tokens:
-                sentences.append(current)
-            heading = kind == "block" and "#" in piece
-            current = Sentence(0, 0, heading, opens_paragraph=kind == "block")
-            opened = {}
-            if kind == "block":
-                continue
-        if current.start == current.end:
-            current.start = match.start()
-        current.end = match.end()
-        if piece in opened and not text[match.start() - 1].isspace():
+        past_heading = current.heading and "\n" in text[current.end - offset : match.start()]
+        is_cell = piece == "|" and text.startswith("|")
+        if is_cell or past_heading or len(current.tokens) >= _MOST_SENTENCE_TOKENS:
+            yield current
+            current, opened = Sentence(offset + match.start(), offset), {}
+        current.end = offset + match.end()
+        if is_cell or kind in {"skip", "heading"}:
+            current.heading |= kind == "heading"
+            current.start = current.start if current.tokens else current.end
+        elif piece in opened and not text[match.start() - 1].isspace():
             first, mark = opened.pop(piece)
             last = len(current.tokens) - (current.word(len(current.tokens) - 1) in set(".,;:"))
             if 0 < last - first <= _MOST_MARKED_TOKENS:
@@ -98,7 +125,18 @@ def tokenise(text: str) -> list[Sentence]:
             opened[_CLOSERS[piece]] = (len(current.tokens), piece)
         elif piece not in '"“”[]':
             current.tokens.append(_token(match, kind))
-    return [*sentences, current] if current.tokens else sentences
+    yield current
+
+
+def _mark_habits(sentences: list[Sentence]) -> None:
+    pairs = [
+        (token, (token.lower, singular(following.lower)))
+        for sentence in sentences
+        for token, following in pairwise(sentence.tokens)
+    ]
+    counts = Counter(pair for _, pair in pairs)
+    for token, pair in pairs:
+        token.habitual = counts[pair] > 1
 
 
 def _token(match: re.Match[str], kind: str) -> Token:
@@ -106,25 +144,9 @@ def _token(match: re.Match[str], kind: str) -> Token:
     if piece in "'’" and match.string[match.start() - 1] == "s":
         kind = "possessive"
     lower = "—" if piece.startswith("--") else piece.lower().replace("’", "'")
-    return Token(piece, lower, "word" if kind == "abbreviation" else kind, *match.span())
+    return Token(piece, lower, "word" if kind == "abbreviation" else kind)
 
 
 def _opens(match: re.Match[str], text: str) -> bool:
     before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
     return not before.isalnum() and not after.isspace()
-
-
-def _ends_before(sentence: Sentence, match: re.Match[str], text: str) -> bool:
-    if not sentence.tokens:
-        return False
-    gap = text[sentence.end : match.start()]
-    if len(sentence.tokens) >= _MOST_SENTENCE_TOKENS or (sentence.heading and "\n" in gap):
-        return True
-    last = sentence.word(len(sentence.tokens) - 1)
-    if last == ")":
-        last = sentence.word(len(sentence.tokens) - 2)
-    if last in {".", "?", "!"}:
-        return bool(gap) and not match[0][0].islower() and match[0] not in "=/×+"
-    # The lines of a slide have no full stops; a wrapped paragraph has long lines.
-    short_line = "\n" in text[max(0, sentence.end - 45) : sentence.end] or sentence.end < 45
-    return "\n" in gap and short_line and match[0][0].isupper()

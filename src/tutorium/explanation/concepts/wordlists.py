@@ -20,7 +20,7 @@ PREPOSITIONS = words(
     """of in on at by for with from into onto upon about above below under over between among
     amongst through throughout across along against around within without toward towards behind
     beyond beside besides despite during except inside outside per via versus vs than unlike like
-    near beneath underneath alongside amid including regarding concerning according"""
+    near beneath underneath alongside amid including regarding concerning according plus minus"""
 )
 CONJUNCTIONS = words("and or nor but &")
 RELATIVES = words("that which who whom what whatever whichever whoever")
@@ -63,17 +63,21 @@ FUNCTION_WORDS = (
 
 # Modifiers that point, count or praise. They do not make a new kind of thing out of a noun.
 LOOSE_MODIFIERS = words(
-    """other same different various certain particular specific given own whole entire single
-    multiple numerous additional extra further next previous last former latter following preceding
-    subsequent above original new old usual typical common general main major minor chief key
-    important essential crucial basic fundamental obvious clear easy difficult hard good bad great
-    nice useful interesting convenient appropriate suitable reasonable possible likely necessary
-    sufficient actual exact precise approximate definite similar corresponding respective resulting
-    remaining existing related relevant available present current recent familiar famous well-known
-    so-called little big large small tiny huge enormous vast slight considerable substantial
-    appreciable broad wide overall separate individual unique special mere very first second third
-    fourth fifth sixth seventh final true false correct wrong right able unable equal due simple
-    high low long short full real everyday ordinary popular powerful serious extreme"""
+    """other same different various certain particular given own entire numerous additional extra
+    next previous last former latter following preceding subsequent above original new old usual
+    typical main chief important crucial obvious clear easy difficult good bad great nice useful
+    interesting convenient appropriate suitable reasonable possible likely actual precise resulting
+    remaining existing related relevant available recent familiar famous well-known so-called
+    little huge enormous vast tiny slight considerable substantial appreciable overall separate
+    mere fourth fifth sixth seventh correct wrong able unable due everyday popular powerful serious
+    respective distinct"""
+)
+# These are mostly as loose, yet part of many terms: simple interest, real number, right angle.
+WEAK_MODIFIERS = words(
+    """specific whole single multiple common general major minor key essential basic fundamental
+    hard necessary sufficient exact approximate definite similar corresponding present current big
+    large small broad wide individual unique special first second third final true false right
+    equal simple high low long short full real ordinary extreme"""
 )
 
 # Nouns with which any author talks about any subject. Alone, they are concepts only where the
@@ -89,12 +93,13 @@ GENERAL_NOUNS = words(
     view mind hand people person man woman anyone reader student author time day week month year
     century moment today item stuff one other advantage disadvantage drawback benefit limitation
     importance attention possibility ability opportunity attempt effort extent degree level size
-    change increase decrease rise fall set group class family collection series list combination
+    change increase decrease rise fall set group class family collection series list
     value quantity process property relation relationship connection role task job choice option
     version practice reality nature world life presence absence lack phenomenon observation
     illustration scope interest difficulty trouble mistake trick tool technique alternative
     opposite majority origin existence look key thought statement unit object factor source
-    information figure rule model"""
+    information figure rule model cause answer calculation measurement procedure
+    attribute controversy parameter debate dispute combination arrangement variation"""
 )
 
 # These say where something stands in a document, so no phrase that ends in one is a concept.
@@ -110,6 +115,15 @@ RELATIONAL_NOUNS = words(
     conservation angle index degree speed equation balance division separation margin line
     frame order standard state table unit cost burden freedom period point heat"""
 )
+
+# With a name or an adjective before it, one of these is a result that the reader should know.
+RESULT_NOUNS = words("law principle theorem theory hypothesis effect formula equation paradox rule")
+
+# What programs have. "A variable called total" gives a label, not a term.
+LABELLED_NOUNS = words("variable function method file folder directory list array column table")
+
+# Symbols that are spelled as words.
+NOTATION = words("sin cos tan ln exp lim max min sqrt mod capita")
 
 # Words that introduce a term ("the term inertia") and are no part of it.
 TERM_NOUNS = words("term name word phrase concept notion idea conception expression")
