@@ -9,7 +9,7 @@ from tutorium.teaching.episode import (
     versions,
 )
 from tutorium.teaching.passages import Passages
-from tutorium.teaching.prompt import SYSTEM_PROMPT, messages_for, without_reasoning
+from tutorium.teaching.prompt import SYSTEM_PROMPT, messages_for
 
 __all__ = [
     "ENVIRONMENT",
@@ -21,5 +21,4 @@ __all__ = [
     "grade_request",
     "messages_for",
     "versions",
-    "without_reasoning",
 ]

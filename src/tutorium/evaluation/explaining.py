@@ -1,0 +1,212 @@
+"""Scoring a hosted model on teaching-env."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from multiprocessing.pool import ThreadPool
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from tutorium.course import Excerpt
+from tutorium.errors import InputError, ModelError
+from tutorium.evaluation.intervals import Interval, interval
+from tutorium.evaluation.journal import Journal
+from tutorium.explanation import Grader
+from tutorium.support.checks import whole_number
+from tutorium.support.files import StrPath
+from tutorium.support.progress import progress_bar
+from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for, versions
+from tutorium.teaching.episode import REPORTED, TASK_ID
+from tutorium.tutoring.batch import MAX_SEED
+from tutorium.tutors.chat import ChatModel, KeyRefusedError
+
+MAX_EPISODES = 100_000
+MAX_CONCURRENCY = 256
+# Each has used up its retries, so this many in a row mean that the endpoint is down.
+MAX_FAILURES_IN_A_ROW = 10
+NO_SUBJECT = "default"
+
+
+class Attempt(NamedTuple):
+    """One episode. It has a `grade`, or else an `error`."""
+
+    episode: int
+    excerpt: Excerpt
+    response: str | None
+    grade: dict[str, Any] | None
+    error: str | None
+
+
+@dataclass(frozen=True)
+class ExplainingEvaluation:
+    attempts: Sequence[Attempt]
+    settings: dict[str, Any]
+    versions: dict[str, Any]
+
+    @property
+    def failures(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt.grade is None]
+
+    @property
+    def score(self) -> Interval:
+        return _over_passages(self.attempts, "reward")
+
+    def to_dict(self) -> dict[str, Any]:
+        by_subject = defaultdict(list)
+        for attempt in self.attempts:
+            if attempt.grade is not None:
+                by_subject[attempt.excerpt.subject or NO_SUBJECT].append(attempt)
+        return {
+            "format": 1,
+            "task": TASK_ID,
+            "policy": "llm",
+            **_summary(self.attempts),
+            "return": self.score.to_dict(),
+            "subjects": {name: _summary(by_subject[name]) for name in sorted(by_subject)},
+            "failures": [
+                {"episode": failure.episode, "passage": failure.excerpt.id, "error": failure.error}
+                for failure in self.failures
+            ],
+            **self.settings,
+            "versions": self.versions,
+        }
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """One row an episode, which `tutorium grade --batch` can read again."""
+        for episode, excerpt, response, grade, error in self.attempts:
+            yield {
+                "format": 1,
+                "id": episode,
+                "passage": excerpt.id,
+                "source": excerpt.text,
+                **excerpt.model_dump(mode="json", include={"subject", "concepts", "prerequisites"}),
+                "response": response,
+                **(grade or {"error": error}),
+                "model": self.settings["model"],
+                "versions": self.versions,
+            }
+
+
+def _summary(attempts: Sequence[Attempt]) -> dict[str, Any]:
+    graded = [attempt for attempt in attempts if attempt.grade is not None]
+    return {
+        "episodes": len(graded),
+        "passages": len({attempt.excerpt.id for attempt in graded}),
+        "score": _over_passages(graded, "reward").to_dict(),
+        "metrics": {name: _over_passages(graded, name).to_dict() for name in REPORTED},
+    }
+
+
+def _over_passages(attempts: Sequence[Attempt], name: str) -> Interval:
+    """Each passage counts once: more answers to the same passage are not more passages."""
+    values = defaultdict(list)
+    for attempt in attempts:
+        if attempt.grade is not None:
+            values[attempt.excerpt.id].append(attempt.grade[name])
+    return interval([fmean(repeats) for repeats in values.values()])
+
+
+class ExplainingRun:
+    """Asks `model` to explain the passages of seeds `seed` to `seed + episodes - 1`.
+
+    By default each passage is asked once. With a `journal_folder`, every reply and grade is kept
+    there as it comes, and the same run goes on from them until `journal.discard()` is called.
+    """
+
+    def __init__(
+        self,
+        model: ChatModel,
+        passages: Passages,
+        grader: Grader,
+        *,
+        episodes: int | None = None,
+        seed: int = 0,
+        concurrency: int = 8,
+        journal_folder: StrPath | None = None,
+    ) -> None:
+        count = len(passages) if episodes is None else episodes
+        count = whole_number("episodes", count, 1, MAX_EPISODES)
+        seed = whole_number("seed", seed, 0, MAX_SEED - MAX_EPISODES)
+        self._concurrency = whole_number("concurrency", concurrency, 1, MAX_CONCURRENCY)
+        self._model, self._grader = model, grader
+        self._excerpts = [passages.choose(seed + episode) for episode in range(count)]
+        self._settings = {
+            "model": model.model,
+            "temperature": model.temperature,
+            "max_tokens": model.max_tokens,
+            "seed": seed,
+        }
+        course = [excerpt.to_row() for excerpt in passages]
+        self.journal = Journal(
+            journal_folder,
+            [self._settings, model.base_url, SYSTEM_PROMPT, course, versions(grader)],
+        )
+        self._errors: dict[int, str] = {}
+        self._failures_in_a_row = 0
+        self._given_up: ModelError | None = None
+        self._lock = threading.Lock()
+
+    def run(self) -> ExplainingEvaluation:
+        """A failed request is listed and not scored. With nothing scored, this raises."""
+        known = [self.journal.get(episode) for episode in range(len(self._excerpts))]
+        unasked = [episode for episode, fields in enumerate(known) if "response" not in fields]
+        ungraded = [episode for episode, fields in enumerate(known) if set(fields) == {"response"}]
+        # Unlike an executor, this pool does not wait for open requests after Ctrl-C.
+        with (
+            ThreadPool(self._concurrency) as pool,
+            progress_bar(self._model.model, len(unasked) + len(ungraded), "episode") as bar,
+        ):
+            for episode in chain(ungraded, pool.imap_unordered(self._ask, unasked)):
+                if self._given_up is not None:
+                    raise self._given_up
+                if episode not in self._errors:
+                    self._grade(episode)
+                bar.update()
+        if len(self._errors) == len(self._excerpts):
+            raise ModelError(f"no episode could be scored: {self._errors[0]}")
+        attempts = [self._attempt(episode) for episode in range(len(self._excerpts))]
+        return ExplainingEvaluation(attempts, self._settings, versions(self._grader))
+
+    def _ask(self, episode: int) -> int:
+        if self._given_up is not None:
+            return episode
+        try:
+            response = self._model.reply(messages_for(self._excerpts[episode].text))
+        except ModelError as error:
+            self._note_failure(episode, error)
+        else:
+            self._failures_in_a_row = 0
+            self.journal.add(episode, response=response)
+        return episode
+
+    def _note_failure(self, episode: int, error: ModelError) -> None:
+        with self._lock:
+            self._errors[episode] = str(error)
+            self._failures_in_a_row += 1
+            if isinstance(error, KeyRefusedError):
+                self._given_up = error
+            elif self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+                self._given_up = ModelError(
+                    f"{MAX_FAILURES_IN_A_ROW} requests in a row failed; the last: {error}"
+                )
+
+    def _grade(self, episode: int) -> None:
+        excerpt, response = self._excerpts[episode], self.journal.get(episode)["response"]
+        try:
+            [grade] = self._grader.grade_many([grade_request(excerpt, response)])
+        except InputError as error:
+            self._errors[episode] = f"the grader refused the passage: {error}"
+        else:
+            self.journal.add(episode, grade=grade.to_dict())
+
+    def _attempt(self, episode: int) -> Attempt:
+        fields = self.journal.get(episode)
+        return Attempt(
+            episode,
+            self._excerpts[episode],
+            fields.get("response"),
+            fields.get("grade"),
+            self._errors.get(episode),
+        )

@@ -1,0 +1,92 @@
+"""Grading on a `tutorium serve`, through its stateless batch route."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import httpx
+
+from tutorium.errors import InputError, ModelError
+
+ROUTE = "/explain/grade_batch"
+# Within the server's limits on one request.
+MAX_ITEMS = 256
+MAX_BYTES = 1_000_000
+
+# A training run should outlast a restart of its grader.
+_PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0)
+_PASSING_STATUSES = (429, 502, 503, 504)
+# A full request can take most of an hour on a small CPU.
+_TIMEOUT = httpx.Timeout(3600.0, connect=10.0)
+_MOST_DETAIL_SHOWN = 500
+
+
+@dataclass(frozen=True)
+class RemoteGrader:
+    """`url` is the server's root, its `/explain`, or the route itself."""
+
+    url: str
+    token: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.url.startswith(("http://", "https://")):
+            raise InputError(f"the server's url must start with http:// or https://: {self.url}")
+        if self.token and not (self.token.isascii() and self.token.isprintable()):
+            raise InputError("the token holds characters that cannot go in a header")
+
+    def grade_items(self, items: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+        """One grade an item, in order. An item that gets none raises."""
+        root = self.url.rstrip("/").removesuffix(ROUTE).removesuffix("/explain")
+        headers = {"Content-Type": "application/json"}
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
+        with httpx.Client(base_url=root, headers=headers, timeout=_TIMEOUT) as client:
+            return [grade for part in _parts(items) for grade in self._grade(client, part)]
+
+    def _grade(self, client: httpx.Client, part: list[str]) -> list[dict[str, Any]]:
+        response = self._post(client, f'{{"items":[{",".join(part)}]}}')
+        status, detail = response.status_code, response.text[:_MOST_DETAIL_SHOWN]
+        if status in (401, 403):
+            raise ModelError(f"{self.url} refused the token (HTTP {status}); pass its token=")
+        if status in (400, 413, 422):
+            raise InputError(f"{self.url} refused the batch (HTTP {status}): {detail}")
+        if not response.is_success:
+            raise ModelError(f"grading on {self.url} failed (HTTP {status}): {detail}")
+        try:
+            grades: list[dict[str, Any]] = response.json()["results"]
+            complete = len(grades) == len(part) and all(0 <= g["reward"] <= 1 for g in grades)
+        except (ValueError, KeyError, TypeError):
+            complete = False
+        if not complete:
+            raise ModelError(f"{self.url} did not answer with a grade for each item: {detail}")
+        return grades
+
+    def _post(self, client: httpx.Client, body: str) -> httpx.Response:
+        pauses = iter(_PAUSES)
+        while True:
+            pause = next(pauses, None)
+            try:
+                response = client.post(ROUTE, content=body)
+                if pause is None or response.status_code not in _PASSING_STATUSES:
+                    return response
+            except httpx.TransportError as error:
+                if pause is None or isinstance(error, httpx.ReadTimeout):
+                    raise ModelError(f"no answer from {self.url}: {error}") from error
+            time.sleep(pause)
+
+
+def _parts(items: Sequence[Mapping[str, Any]]) -> Iterator[list[str]]:
+    """The items as JSON, in as few requests as the limits allow."""
+    part: list[str] = []
+    size = 0
+    for item in items:
+        text = json.dumps({name: value for name, value in item.items() if value is not None})
+        if part and (len(part) == MAX_ITEMS or size + len(text) > MAX_BYTES):
+            yield part
+            part, size = [], 0
+        part.append(text)
+        size += len(text)
+    if part:
+        yield part

@@ -1,0 +1,131 @@
+"""teaching-env for TRL: a dataset of passages, and the reward for explaining them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from tutorium.errors import InputError
+from tutorium.integrations.grading import REWARD_NAME, shared_grader
+from tutorium.integrations.remote import RemoteGrader
+from tutorium.integrations.trl.rows import as_dataset
+from tutorium.support.files import StrPath
+from tutorium.teaching import Passages, messages_for
+from tutorium.teaching.episode import REPORTED
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+Completion = str | Sequence[Mapping[str, Any]]
+
+
+def teaching_dataset(course: StrPath | None = None, split: str | None = "train") -> "Dataset":
+    """One row a passage: its `prompt`, its `id`, and the columns that `ExplanationReward` reads.
+
+    `course` is a file from `tutorium ingest`, or None for the bundled course.
+    """
+    graph = {"concepts", "prerequisites"}
+    return as_dataset(
+        [
+            {
+                "prompt": messages_for(excerpt.text),
+                "source": excerpt.text,
+                **excerpt.model_dump(mode="json", include={"id", "subject", *graph}),
+            }
+            for excerpt in Passages(course, split)
+        ]
+    )
+
+
+class ExplanationReward:
+    """A reward function that grades all of a step's completions as one batch.
+
+    It reads the passage from the column `source`, and `subject` (or `metadata.subject`),
+    `concepts` and `prerequisites` where the dataset has them. It logs the step's mean of each
+    metric as `explanation/NAME`. If the grader fails, it raises.
+
+    It grades in this process, with the `device` and `nli` of `load_models`, or on the
+    `tutorium serve` at `url`, with that server's bearer `token`.
+    """
+
+    def __init__(
+        self,
+        *,
+        device: str | None = None,
+        nli: str | None = None,
+        url: str | None = None,
+        token: str | None = None,
+    ) -> None:
+        if url is not None and (device is not None or nli is not None):
+            raise InputError("with url=, the server chooses the device and the NLI model")
+        if url is None and token is not None:
+            raise InputError("token= is for a server, so it needs url=")
+        self.__name__ = REWARD_NAME
+        self._device, self._nli = device, nli
+        self._remote = None if url is None else RemoteGrader(url, token)
+
+    def __call__(
+        self,
+        completions: Sequence[Completion],
+        *,
+        log_metric: Callable[[str, float], None] | None = None,
+        log_extra: Callable[[str, list[str]], None] | None = None,
+        **columns: Any,
+    ) -> list[float]:
+        grades = self._grade(_items(completions, columns))
+        if log_metric is not None and grades:
+            for name in REPORTED:
+                log_metric(f"explanation/{name}", fmean(grade[name] for grade in grades))
+        if log_extra is not None:
+            log_extra("findings", [_findings(grade) for grade in grades])
+        return [float(grade["reward"]) for grade in grades]
+
+    def _grade(self, items: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        if self._remote is not None:
+            return self._remote.grade_items(items)
+        from tutorium.explanation import GradeRequest
+
+        grader = shared_grader(self._device, self._nli)
+        requests = [GradeRequest(**item) for item in items]
+        return [grade.to_dict() for grade in grader.grade_many(requests)]
+
+
+def _items(completions: Sequence[Completion], columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    if "source" not in columns:
+        raise InputError(
+            "the reward needs each passage in a column named source, as teaching_dataset() gives; "
+            "keep remove_unused_columns=False"
+        )
+
+    def column(name: str) -> Sequence[Any]:
+        values: Sequence[Any] = columns.get(name, [None] * len(completions))
+        if len(values) != len(completions):
+            raise InputError(f"{name} must hold one value for each of the completions")
+        return values
+
+    names = ("source", "subject", "metadata", "concepts", "prerequisites")
+    return [
+        {
+            "source": source,
+            "response": _reply(completion),
+            "subject": subject or (metadata.get("subject") if isinstance(metadata, dict) else None),
+            "concepts": concepts,
+            "prerequisites": prerequisites,
+        }
+        for completion, source, subject, metadata, concepts, prerequisites in zip(
+            completions, *map(column, names), strict=True
+        )
+    ]
+
+
+def _reply(completion: Completion) -> str:
+    if isinstance(completion, str):
+        return completion
+    replies = [message.get("content") for message in completion if message["role"] == "assistant"]
+    content = (replies[-1] if replies else None) or ""
+    if not isinstance(content, str):
+        content = "".join(part["text"] for part in content if part["type"] == "text")
+    return content
+
+
+def _findings(grade: Mapping[str, Any]) -> str:
+    return "\n".join(finding["message"] for finding in grade["findings"])
