@@ -1,0 +1,186 @@
+"""A response, sentence by sentence: what each is about, what it says, and whether it is waste.
+
+Nothing here looks at the order of the sentences, except to tell a repeat from its original.
+"""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutorium.explanation.backends.protocols import Floats
+from tutorium.explanation.concepts import Mention
+from tutorium.explanation.language import grammar_slips, is_foreign, unknown_share
+from tutorium.explanation.markup import Page, Sentence
+from tutorium.explanation.roles import role_chances
+from tutorium.explanation.scales import Scores, ramp
+from tutorium.explanation.source import Source
+from tutorium.explanation.words import (
+    content_stems,
+    is_content,
+    is_empty,
+    is_naming,
+    stem,
+    tokens,
+    word_pairs,
+)
+
+_QUESTION = re.compile(r"\?\W*$")
+_OPERATOR = re.compile(r"[=<>≈→×^]")
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """Each array has a row for each sentence; those of two dimensions name their columns."""
+
+    sentences: tuple[Sentence, ...]
+    words: list[list[str]]
+    stems: list[frozenset[str]]
+    mentions: list[list[Mention]]
+    lengths: Scores
+    unseen_words: int
+    kinship: Scores
+    """Cosine with each sentence of the response."""
+    similarity: Scores
+    """Cosine with each source sentence."""
+    overlap: Scores
+    """Share of its content words in each source sentence; a word that many have counts less."""
+    wording: Scores
+    """Share of its word pairs that the nearest source sentences have too."""
+    substance: Scores
+    """From 0 for terms that are only listed, linked or asked about, to 1."""
+    example: Scores
+    chatter: Scores
+    repeated: Scores
+    stray: Scores
+    """How far it is from both the source and the sentences that deal with the source."""
+    garbled: Scores
+    foreign: Scores
+
+    @property
+    def waste(self) -> Scores:
+        return np.maximum.reduce([self.chatter, self.repeated, self.stray, self.foreign])
+
+    @property
+    def closeness(self) -> Scores:
+        closeness: Scores = self.similarity.max(axis=1)
+        return closeness
+
+    def of_kind(self, *kinds: str) -> Scores:
+        return np.array([sentence.kind in kinds for sentence in self.sentences], float)
+
+
+def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
+    sentences = page.sentences
+    words = [tokens(sentence.text) for sentence in sentences]
+    stems = [content_stems(sentence) for sentence in words]
+    prose = np.array([sentence.kind == "prose" for sentence in sentences])
+    lengths = np.array([max(len(sentence), 1) for sentence in words], float)
+    rows = vectors.astype(float)
+    similarity = rows @ source.vectors.T
+    kinship = rows @ rows.T
+    overlap = np.array([_overlap(held, source) for held in stems])
+    closeness = similarity.max(axis=1)
+    roles = role_chances(vectors)
+    chatter = ramp(roles["chatter"], 0.35, 0.7) * ramp(closeness, 0.75, 0.55) * prose
+    return Response(
+        sentences=sentences,
+        words=words,
+        stems=stems,
+        mentions=[source.graph.mentions(sentence.text) for sentence in sentences],
+        lengths=lengths,
+        unseen_words=page.unseen_words,
+        kinship=kinship,
+        similarity=similarity,
+        overlap=overlap,
+        wording=np.array(
+            [_wording(*row, source) for row in zip(words, similarity + overlap, strict=True)]
+        ),
+        substance=np.array(
+            [_substance(*row, source) for row in zip(sentences, words, strict=True)]
+        ),
+        example=roles["example"],
+        chatter=chatter,
+        repeated=_repeated(sentences, words, kinship),
+        stray=_stray(closeness, kinship, chatter) * np.where(prose, 1, ramp(lengths, 8, 40)),
+        garbled=_garbled(sentences, words, source) * prose,
+        foreign=prose * [float(is_foreign(part.text, source.vocabulary)) for part in sentences],
+    )
+
+
+def _overlap(stems: frozenset[str], source: Source) -> Scores:
+    row = np.zeros(len(source.sentences))
+    for held in sorted(stems & source.holders.keys()):
+        row[source.holders[held]] += 1 / len(source.holders[held])
+    return row / max(len(stems), 1)
+
+
+def _wording(words: list[str], nearness: Scores, source: Source) -> float:
+    """Swapping in synonyms, joining sentences or slipping in words leaves most pairs standing."""
+    nearest = sorted(np.argsort(-nearness, kind="stable")[:3])
+    original = [word for index in nearest for word in source.words[index]]
+    if len(words) < 4:
+        return float(any(words == source.words[index] for index in nearest))
+    known = set(word_pairs(original, 4))
+    pairs = word_pairs(words, 3)
+    return sum(pair in known for pair in pairs) / len(pairs)
+
+
+def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
+    """How much of the sentence is more than the source's terms and the glue between them."""
+    if sentence.kind == "heading" or _QUESTION.search(sentence.text):
+        return 0.0
+    terms = glue = 0
+    telling = set()
+    for word in filter(is_content, words):
+        if stem(word) in source.holders and is_naming(word):
+            terms += 1
+        elif is_empty(word):
+            glue += 1
+        else:
+            telling.add(word)
+    said = len(telling) + 2.0 * bool(_OPERATOR.search(sentence.text))
+    # A short statement may need no other words: "the brown is the sense-datum".
+    plain = 0.0 if glue or not {"is", "are"} & set(words) else 0.35 * min(terms, 3)
+    return float(ramp((said + plain) / max(terms + glue + said, 3), 0.15, 0.45))
+
+
+def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:
+    """How nearly an earlier sentence said the same, in meaning or in words."""
+    repeated = np.zeros(len(words))
+    numbers = [frozenset(word for word in sentence if word[0].isdigit()) for sentence in words]
+    earlier_pairs: set[tuple[str, str]] = set()
+    by_kind: dict[bool, list[int]] = defaultdict(list)
+    for index, sentence in enumerate(words):
+        peers = by_kind[sentences[index].kind == "heading"]
+        if peers:
+            twin = peers[int(kinship[index, peers].argmax())]
+            repeated[index] = ramp(kinship[index, twin], 0.82, 0.95)
+            # The same step with other numbers is a further case, as in a table.
+            if numbers[twin] and numbers[index] - numbers[twin]:
+                repeated[index] *= 0.3
+        pairs = word_pairs(sentence, 2)
+        if len(sentence) > 5:
+            echoed = sum(pair in earlier_pairs for pair in pairs) / len(pairs)
+            repeated[index] = max(repeated[index], ramp(echoed, 0.7, 0.95))
+        earlier_pairs.update(pairs)
+        peers.append(index)
+    return repeated
+
+
+def _stray(closeness: Scores, kinship: Scores, chatter: Scores) -> Scores:
+    anchors = ramp(closeness, 0.25, 0.4) * (1 - chatter)
+    to_anchor = ((kinship - np.eye(len(kinship))) * anchors).max(axis=1)
+    return ramp(np.maximum(closeness, to_anchor), 0.25, 0.12)
+
+
+def _garbled(sentences: tuple[Sentence, ...], words: list[list[str]], source: Source) -> Scores:
+    garbled = []
+    for sentence, held in zip(sentences, words, strict=True):
+        slips = grammar_slips(sentence.text) / max(len(held), 10)
+        unknown = unknown_share(held, source.vocabulary) * min(len(held) / 8, 1)
+        commonest = max(Counter(filter(is_content, held)).values(), default=0)
+        stutter = commonest / max(len(held), 16)
+        garbled.append(max(ramp(slips, 0, 0.08), ramp(unknown, 0.2, 0.5), ramp(stutter, 0.25, 0.5)))
+    return np.array(garbled)
