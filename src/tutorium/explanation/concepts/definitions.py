@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from tutorium.explanation.concepts import tagging as tags
-from tutorium.explanation.concepts.lexicon import lemmas, singular
+from tutorium.explanation.concepts.lexicon import lemmas, rarity, singular
 from tutorium.explanation.concepts.phrases import Phrase, is_loose, spelled, tightened
 from tutorium.explanation.concepts.reading import POSSESSIVES, Reader
 from tutorium.explanation.concepts.tokens import Sentence
@@ -32,6 +32,8 @@ _DESCRIBING_VERBS = words("has have comes come gives counts relates specifies co
 _CONDITIONS = words("if iff when whenever provided")
 _POINTERS = words("this these that such")
 _PREDICATE_STARTS = ARTICLES | POSSESSIVES | words("any all what how when where one those")
+_OBJECTS = tags.NOUNS | {tags.PRONOUN, tags.SYMBOL}
+_NARROWERS = words("that which who whose where as")
 _SHORTEST_DEFINITION = 4
 
 
@@ -45,9 +47,15 @@ class Cue:
     same_as: Phrase | None = None
 
 
-def _names(text: Reader, index: int, strength: float = NAMED) -> Iterator[Cue]:
+def _names(text: Reader, index: int, renamed: Phrase | None = None) -> Iterator[Cue]:
     for phrase, restated in text.names_from(index):
-        yield Cue(phrase, strength, same_as=restated)
+        yield Cue(phrase, NAMED, same_as=renamed or restated)
+        # In "such functions are called injective functions" the new word is the adjective.
+        head = singular(text.word(phrase.end - 1))
+        is_known_head = any(singular(text.word(before)) == head for before in range(index))
+        is_coined = text.tag(phrase.start) == tags.ADJECTIVE and rarity(text.word(phrase.start)) > 0.7
+        if phrase.end - phrase.start == 2 and is_known_head and is_coined:
+            yield Cue(Phrase(phrase.start, phrase.start + 1), NAMED, same_as=phrase)
 
 
 def _term(text: Reader, phrase: Phrase) -> Phrase:
@@ -76,8 +84,7 @@ def _passive_naming(text: Reader) -> Iterator[Cue]:
         renamed = _renamed(text, verb)
         if renamed:
             yield Cue(renamed, DEFINED)
-        for phrase, restated in text.names_from(start):
-            yield Cue(phrase, NAMED, same_as=renamed or restated)
+        yield from _names(text, start, renamed)
     for index in text.where({"so-called"}):
         yield from (Cue(Phrase(index + 1, p.end), NAMED) for p in text.phrases if p.start == index < p.end - 1)
 
@@ -105,21 +112,21 @@ def _active_naming(text: Reader) -> Iterator[Cue]:
         if text.has({"as", "be"}, index, index + 12):
             yield from _names(text, index + 1)
     for index in text.where({"by"}):
-        if text.word(index - 1) == "meant" or text.has({"we", "i"}, index, index + 7):
-            if text.has({"mean", "meant"}, index - 1, index + 8):
-                yield from _names(text, index + 1)
+        we_mean = text.has({"we", "i"}, index, index + 7) and text.has({"mean"}, index, index + 8)
+        if we_mean or text.word(index - 1) == "meant":
+            yield from _names(text, index + 1)
 
 
 def _object_complement(text: Reader, verb: int) -> Iterator[Cue]:
     """The name in "call OBJECT NAME", or in "what we call NAME"."""
-    objects = tags.NOUNS | {tags.PRONOUN, tags.SYMBOL}
     for index in range(verb + 2, verb + 14):
         if text.tag(index - 1) in {"", tags.STOP, tags.COMMA, tags.SUBORDINATOR}:
             break
         opens = index in text.starting or index in text.marked or text.word(index) in ARTICLES
         pointed = text.word(index - 1) in _POINTERS and _is_whole_name(text, index)
-        if opens and (text.tag(index - 1) in objects or pointed) and text.name_at(index):
+        if opens and (text.tag(index - 1) in _OBJECTS or pointed) and text.name_at(index):
             yield from _names(text, index)
+            yield from _gapped_names(text, index)
             return
     run = text.starting.get(verb + 2)
     if run and run.end - run.start > 1 and text.tag(verb + 1) != tags.ADJECTIVE:
@@ -138,6 +145,18 @@ def _object_complement(text: Reader, verb: int) -> Iterator[Cue]:
     name = text.name_at(verb + 1)
     if fronted or text.has({"what", "which"}, verb - 9, verb) or (name and name.start in text.marked):
         yield from _names(text, verb + 1)
+
+
+def _gapped_names(text: Reader, start: int) -> Iterator[Cue]:
+    """The Y of "we call A the X and B the Y"."""
+    is_joined = False
+    for index in range(start + 1, text.size):
+        if text.tag(index) in tags.FINITE | {tags.STOP}:
+            return
+        is_joined |= text.word(index) == "and"
+        after_object = text.tag(index - 1) in _OBJECTS | {tags.NUMBER}
+        if is_joined and after_object and text.word(index) in ARTICLES:
+            yield from _names(text, index)
 
 
 def _is_whole_name(text: Reader, index: int) -> bool:
@@ -169,12 +188,14 @@ def _defined_subjects(text: Reader) -> Iterator[Cue]:
     """Such as "an X is a ..." and "X refers to ..."."""
     opens_with_definition = False
     for whole, verb in text.subjects():
-        subject, leads = _term(text, whole), whole.start <= 1
+        subject, leads = _term(text, whole), whole.start <= 1 or text.word(whole.start - 2) == ":"
         after = text.past_adverbs(verb + 1)
         is_copula = text.tag(verb) == tags.BE and text.word(verb + 1) not in {"not", "also"}
         if is_copula and text.word(after) == "defined":
             yield Cue(subject, NAMED)
         elif (is_copula and _is_description(text, after)) or text.word(verb) in _DEFINING_VERBS:
+            if not text.is_nominal(subject) and text.tag(subject.end) not in tags.FINITE:
+                continue
             sure = leads or opens_with_definition or text.word(whole.start - 1) in {"a", "an"}
             opens_with_definition |= leads
             yield Cue(subject, DEFINED if sure else GLOSSED)
@@ -197,7 +218,7 @@ def _is_description(text: Reader, index: int) -> bool:
     kind = text.phrase_at(index)
     if kind and text.is_nominal(kind) and not text.has({"of"}, kind.start, kind.end):
         is_listed = text.tag(kind.end) == tags.CONJUNCTION
-        if text.ends_clause(kind.end) and not is_listed and text.word(kind.end) not in {"where", "that", "("}:
+        if text.ends_clause(kind.end) and not is_listed and text.word(kind.end) not in _NARROWERS | {"("}:
             return False
     return not any(text.tag(index + n) in {"", tags.STOP} for n in range(_SHORTEST_DEFINITION))
 
@@ -237,7 +258,7 @@ def _names_its_subject(text: Reader, verb: int, term: Phrase) -> bool:
         return False
     has_article = text.word(verb + 1) in ARTICLES | POSSESSIVES
     if text.word(verb - 1) in _POINTERS | {"it"}:
-        return text.word(verb - 1) != "that" and (verb == 1 or text.word(verb + 1) == "the")
+        return verb == 1 or (text.word(verb - 1) != "that" and text.word(verb + 1) == "the")
     if text.word(0) in _POINTERS or singular(text.word(verb - 1)) in GENERAL_NOUNS:
         return verb <= 3 or has_article
     return verb >= 5 and text.word(0) == "the" and has_article
@@ -267,8 +288,19 @@ def _labelled(text: Reader) -> Iterator[Cue]:
         is_compound = phrase.end - phrase.start > 1
         if is_compound and text.word(whole.end - 1) in RESULT_NOUNS and _is_eponymous(text, phrase):
             yield Cue(phrase, GLOSSED, defines=False)
-        elif legend or lettered:
+        elif legend or lettered or (is_compound and _is_introduced(text, phrase)):
             yield Cue(phrase, HINTED, defines=False)
+
+
+def _is_introduced(text: Reader, phrase: Phrase) -> bool:
+    """As in "a control rod that ...", "is treated as a point mass" and "the Golden Rule"."""
+    tokens = text.sentence.tokens[phrase.start : phrase.end]
+    if phrase.start and all(token.text.istitle() and lemmas(token.lower) for token in tokens):
+        return not text.sentence.heading
+    before = phrase.start - 1 - (text.word(phrase.start - 1) in ARTICLES)
+    if text.word(before) == "as" and text.tag(before - 1) == tags.PARTICIPLE:
+        return True
+    return text.word(phrase.start - 1) in {"a", "an"} and text.word(phrase.end) in {"that", "whose"}
 
 
 def _is_eponymous(text: Reader, phrase: Phrase) -> bool:
@@ -289,12 +321,16 @@ def _appositions(text: Reader) -> Iterator[Cue]:
             yield from _alternatives(text, phrase, text.ending.get(whole.start - 2))
         elif whole.start == 0 and after in {":", "—", "–", "-"} and text.size > whole.end + 3:
             yield Cue(phrase, GLOSSED)
-        elif after in {"—", "(", ",", ":"} and (strength := _gloss(text, whole)):
+        elif after in {"—", "(", ",", ":", ";"} and (strength := _gloss(text, whole)):
             yield Cue(_term(text, text.with_owner(whole)), strength)
-        elif before == "the" and text.word(whole.start - 2) == after == ",":
-            # "The quotient, the refractive index, is ..."
-            if text.tag(whole.end + 1) in tags.FINITE and whole.start - 2 in text.ending:
-                yield Cue(phrase, GLOSSED)
+        elif before == "the" and after == "," and _interrupts_subject(text, whole):
+            yield Cue(phrase, GLOSSED)
+
+
+def _interrupts_subject(text: Reader, phrase: Phrase) -> bool:
+    """As in "this quotient, the refractive index, is ..."."""
+    follows_noun = text.word(phrase.start - 2) == "," and phrase.start - 2 in text.ending
+    return follows_noun and text.tag(phrase.end + 1) in tags.FINITE
 
 
 def _alternatives(text: Reader, phrase: Phrase, other: Phrase | None) -> Iterator[Cue]:
@@ -312,36 +348,46 @@ def _alternatives(text: Reader, phrase: Phrase, other: Phrase | None) -> Iterato
 
 def _gloss(text: Reader, phrase: Phrase) -> float:
     """How surely the words after the mark that follows `phrase` explain it."""
-    index = phrase.end + 1
+    mark, index = text.word(phrase.end), phrase.end + 1
     word, following = text.word(index), text.word(index + 1)
-    if word == "i.e." or word == "meaning" or (word, following) == ("that", "is"):
+    if word in {"i.e.", "meaning"} or (word, following) == ("that", "is"):
         return DEFINED
     if word == "which":
         is_copula = text.tag(index + 1) == tags.BE and _is_description(text, index + 2)
-        return DEFINED if is_copula or following in _DEFINING_VERBS | {"counts"} else 0.0
+        return DEFINED if is_copula or following in _DEFINING_VERBS | {"counts"} else HINTED
     if following == "which" and word in {"in", "by"}:
         return GLOSSED
-    if text.word(phrase.end) == ":" or not _is_description(text, index):
+    if mark != ",":
+        index = text.past_adverbs(index)
+    end = None if mark in {":", ";"} else _end_of_gloss(text, index)
+    if end is None:
         return 0.0
-    end = index
-    while not text.ends_clause(end) and text.tag(end) != tags.RELATIVE:
-        if text.tag(end) in tags.FINITE and text.tag(end - 1) != tags.TO:
-            return 0.0  # A clause of its own.
-        end += 1
-    if text.word(end - 1) == "of":
-        return 0.0  # "A gas, a litre of which ..."
-    if text.tag(end) != tags.RELATIVE and end - index < _SHORTEST_DEFINITION:
-        return 0.0  # The next item of a list.
-    opens_sentence = phrase.start <= 1
-    if text.word(phrase.end) == "," and not opens_sentence:
+    has_article = text.word(index) in ARTICLES | {"one"}
+    if mark == "," and phrase.start > 1:
         if not any(text.tag(before) in tags.FINITE for before in range(phrase.start)):
-            after_aside = text.word(end) == "," and text.tag(end + 1) in tags.FINITE
-            return GLOSSED if after_aside else 0.0
+            interrupts = text.word(end) == "," and text.tag(end + 1) in tags.FINITE
+            return GLOSSED if interrupts else 0.0
         if text.has({","}, phrase.start - 2, phrase.start) or text.word(end + 1) in {"and", "or"}:
-            return GLOSSED if word in ARTICLES and end - index > 5 else 0.0
-    if word in ARTICLES | {"one"}:
+            return GLOSSED if has_article and end - index > 5 else 0.0
+    if has_article:
         return DEFINED
-    return GLOSSED if text.tag(phrase.end - 1) == tags.PLURAL and end - index > 3 else 0.0
+    restates = text.tag(phrase.end - 1) == tags.PLURAL or text.word(end) in _NARROWERS
+    return GLOSSED if restates else 0.0
+
+
+def _end_of_gloss(text: Reader, start: int) -> int | None:
+    """Where a describing noun phrase stops; None for a clause or the next item of a list."""
+    if not _is_description(text, start):
+        return None
+    for end in range(start, text.size + 1):
+        if text.word(end) in _NARROWERS:
+            return None if text.word(end - 1) == "of" else end
+        if text.ends_clause(end) and text.word(end) not in {"or", "and"}:
+            return end if end - start >= _SHORTEST_DEFINITION else None
+        if text.tag(end) in tags.FINITE and text.tag(end - 1) != tags.TO:
+            is_participle = text.tag(end) == tags.PAST and text.tag(end + 1) != tags.DETERMINER
+            return end if is_participle and text.word(end + 1) != "." else None
+    return None
 
 
 def _marked_terms(text: Reader) -> Iterator[Cue]:
@@ -349,9 +395,11 @@ def _marked_terms(text: Reader) -> Iterator[Cue]:
     for start, end, mark in text.sentence.marked:
         phrase = Phrase(start + (text.word(start) in ARTICLES), end)
         inner = range(phrase.start, end)
-        if not inner or text.has(FUNCTION_WORDS - {"of"}, phrase.start, end):
+        if not inner or text.has(FUNCTION_WORDS - {"of", "in", "and"}, phrase.start, end):
             continue
         if any(text.tag(at) in {tags.COMMA, tags.STOP, tags.SYMBOL, tags.NUMBER} for at in inner):
+            continue
+        if {text.word(phrase.start), text.word(end - 1)} & FUNCTION_WORDS:
             continue
         if text.tag(end - 1) == tags.ADVERB or not _is_telling(text, phrase):
             continue
@@ -385,7 +433,7 @@ def _acronyms(text: Reader) -> Iterator[Cue]:
 
 def _abbreviates(short: str, long: str) -> bool:
     """Whether the letters of `short` occur in order in `long`, and start each of its words."""
-    letters = [letter.lower() for letter in short.removesuffix("s") if letter.isalpha()]
+    letters = [letter.lower() for letter in short.removesuffix("s") if letter.isalnum()]
     parts = long.lower().split()
     if not any(map(str.isupper, short[1:])) or len(long) <= len(short) or len(letters) < 2:
         return False

@@ -13,15 +13,16 @@ from tutorium.explanation.concepts.wordlists import (
     DOCUMENT_NOUNS,
     FUNCTION_WORDS,
     GENERAL_NOUNS,
+    LOOSE_MODIFIERS,
     NUMBERS,
     TERM_NOUNS,
 )
 
-_LEAST_SALIENCE, _FULL_SALIENCE = 1.5, 4.2
+_LEAST_SALIENCE, _FULL_SALIENCE = 1.3, 4.2
 _LEAST_WEIGHT = 0.15
 _FEWEST_CONCEPTS, _MOST_CONCEPTS = 3, 40
-# Room for concepts grows with the square root of the length: 7 in 100 words, 14 in 400.
-_ROOM_PER_ROOT_WORD = 0.7
+# Room for concepts grows with the square root of the length: 8 in 100 words, 16 in 400.
+_ROOM_PER_ROOT_WORD = 0.8
 _LONGEST_NAME = 60
 _WELL_FORMED = re.compile(r"[^\W_][\w '’+#–‐‑-]*")
 _STEM = re.compile(r"\w{3}(?<!ion)(?<!ic)(?<!at)(?<!et)(?:ent|ic|ous|al|ar|ive)$")
@@ -90,7 +91,7 @@ def _salience(found: Candidate, kinds: Counter[str]) -> float:
 def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
     """What is left after the signs that a phrase is no term."""
     head, count = _head(found), found.spellings.total()
-    is_general = head in GENERAL_NOUNS or head in TERM_NOUNS or is_loose(head)
+    is_general = head in GENERAL_NOUNS or head in TERM_NOUNS or head in LOOSE_MODIFIERS
     is_adjective = 2 * found.nominal < count
     doubts = (
         (0.0, head in DOCUMENT_NOUNS),
@@ -101,7 +102,7 @@ def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
         (0.8, is_general and len(words) > 1 and count == 1 and found.cue < GLOSSED),
         (0.6, is_general and len(words) > 1 and is_loose(words[0]) and found.cue < DEFINED),
         (0.7, count == 1 and found.cue < GLOSSED and not _is_kind(found)),
-        (0.7, found.capitalised == count and found.cue < DEFINED),
+        (0.7, found.capitalised == count and found.cue < (DEFINED if len(words) == 1 else HINTED)),
         (0.7, bool(_PEOPLE.search(head)) and found.cue < GLOSSED),
         (0.5, 2 * found.after_number >= count and found.cue < DEFINED),
         (0.5, any(map(str.isdigit, head)) and found.cue < DEFINED),

@@ -9,6 +9,7 @@ from tutorium.explanation.concepts.tokens import Sentence
 from tutorium.explanation.concepts.wordlists import (
     ARTICLES,
     FUNCTION_WORDS,
+    LOOSE_MODIFIERS,
     RELATIONAL_NOUNS,
     words,
 )
@@ -16,6 +17,7 @@ from tutorium.explanation.concepts.wordlists import (
 POSSESSIVES = words("its their his her")
 _BEFORE_TERM = ARTICLES | POSSESSIVES | words("simply just respectively also sometimes")
 _CLAUSE_STARTS = words(", : ; while whereas and but then —")
+_NOT_NAMES = words("referred called known said using")
 _LIST_JOINTS = words(", or and (")
 _VERBAL = frozenset({tags.PARTICIPLE, tags.PAST, tags.GERUND, tags.VERB, tags.VERB_S})
 _CLAUSE_ENDS = frozenset({"", tags.STOP, tags.COMMA, tags.SUBORDINATOR, tags.CONJUNCTION})
@@ -72,6 +74,10 @@ class Reader:
         if index in self.marked:
             return self.marked[index]
         phrase = self.starting.get(index)
+        if phrase and phrase.end - index > 1 and self.word(index) in LOOSE_MODIFIERS:
+            phrase = Phrase(index + 1, phrase.end)
+        if self.word(index) in _NOT_NAMES:
+            return None
         if not phrase and self.word(index).isalpha() and self.word(index) not in FUNCTION_WORDS:
             following = self.starting.get(index + 1)
             if following or self.tag(index) in _VERBAL:
@@ -112,13 +118,16 @@ class Reader:
             tag = self.tag(index)
             if in_brackets or self.word(index) == "(":
                 in_brackets = self.word(index) != ")"
-            elif tag == tags.COMMA and (in_aside or index == subject.end):
+            elif tag == tags.COMMA and (in_aside or self._opens_aside(index, subject)):
                 in_aside = not in_aside
             elif tag in tags.FINITE and self.tag(index - 1) != tags.TO:
                 return None if in_aside else index
             elif (not in_aside and (tag == tags.RELATIVE or tag in _CLAUSE_ENDS - {tags.CONJUNCTION})) or (tag == tags.CONJUNCTION and index == subject.end):
                 return None
         return None
+
+    def _opens_aside(self, comma: int, subject: Phrase) -> bool:
+        return comma == subject.end or self.tag(comma + 1) == tags.SYMBOL
 
     def _before(self, index: int) -> Phrase | None:
         return self.ending.get(index - 2)

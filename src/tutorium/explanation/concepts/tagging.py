@@ -18,6 +18,7 @@ FINITE = frozenset({VERB, VERB_S, PAST, BE, HAVE, MODAL})
 
 _MODIFIERS = frozenset({ADJECTIVE, GERUND, PARTICIPLE})
 _INSIDE_PHRASE = NOUNS | _MODIFIERS | {CONJUNCTION, SYMBOL, NUMBER}
+_AFTER_NOUN = FINITE | {COMMA, STOP, CONJUNCTION, ""}
 _REPORTING_VERBS = wordlists.words("states means measures postulates claims shows counts")
 
 _CLOSED_CLASSES = (
@@ -122,8 +123,12 @@ def _supply_missing_heads(sentence: Sentence) -> None:
         is_last = following not in _INSIDE_PHRASE or sentence.word(index + 1) == "("
         if after_article and is_last and token.tag in _MODIFIERS and NOUN in _readings(token.lower):
             token.tag = NOUN
+        # So does a modifier: "cell signalling, which", "active listening is".
+        is_modified = sentence.tag(index - 1) in {NOUN, ADJECTIVE}
+        if token.tag == GERUND and is_modified and sentence.tag(index + 1) in _AFTER_NOUN:
+            token.tag = NOUN
         after_article = token.lower in wordlists.ARTICLES or (
-            after_article and token.tag in _MODIFIERS
+            after_article and token.tag in _MODIFIERS | {ADVERB}
         )
 
 
@@ -163,6 +168,8 @@ def _choices(sentence: Sentence, index: int, nouns: set[str]) -> dict[str, float
     if token.text[:-1].isupper() and len(word) > 2:
         return {PLURAL if token.text.endswith("s") else NOUN: 0.0}
     noun = NOUN if singular(word) == word else PLURAL
+    if sentence.word(index - 1) in wordlists.ARTICLES and readings.keys() <= FINITE | {ADVERB} and VERB in readings:
+        return {noun: 0.0}
     if index and token.text[0].isupper():
         return {noun: 0.0} | {tag: readings[tag] for tag in readings.keys() & {ADJECTIVE}}
     if singular(word) in nouns:

@@ -99,7 +99,7 @@ GENERAL_NOUNS = words(
     illustration scope interest difficulty trouble mistake trick tool technique alternative
     opposite majority origin existence look key thought statement unit object factor source
     information figure rule model cause answer calculation measurement procedure
-    attribute controversy parameter debate dispute combination arrangement variation"""
+    attribute contrary surprise controversy parameter debate dispute combination arrangement variation"""
 )
 
 # These say where something stands in a document, so no phrase that ends in one is a concept.
