@@ -5,15 +5,16 @@ Two formulas are the same law if the points that satisfy the source's satisfy th
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import permutations
+from itertools import islice, permutations
 
 from .errors import QuantityError
 from .expressions import Node, dimension_of, evaluate
-from .formulas import Formula, find_formulas, measure_in, stems_of
+from .formulas import Formula, find_formulas, glossary, measure_in, stems_of
 from .laws import Law, letter_of, residual, sample_points
 from .measures import dimensions_of
-from .statements import Statement
+from .statements import Statement, around
 
+_MAX_FORMULAS = 20
 _SAME = 2e-3  # Lets 3.14 stand for π.
 _PLACEHOLDERS = frozenset("xyzabcnk")
 _TO_SOLVE = re.compile(r"solv|solution|equation|\bif\b|\bwhen\b|\bfind\b|\bonly\b", re.IGNORECASE)
@@ -22,11 +23,21 @@ _VARIANT = re.compile(
 )
 
 
-def check_formulas(statement: Statement, laws: list[Law]) -> Iterator[QuantityError]:
-    for formula in find_formulas(statement):
-        error = _against_source(formula, laws) or _unbalanced(formula) or _false_identity(formula)
-        if error:
-            yield error
+def check_formulas(statements: list[Statement], laws: list[Law]) -> Iterator[QuantityError]:
+    for statement in statements:
+        formulas = list(islice(find_formulas(statement), _MAX_FORMULAS))
+        if not formulas:
+            continue
+        symbols = frozenset().union(*(formula.variables() for formula in formulas))
+        meanings = glossary(around(statements, statement.index, 3, 3), symbols)
+        for formula in formulas:
+            error = (
+                _against_source(formula, laws)
+                or _unbalanced(formula, meanings)
+                or _false_identity(formula)
+            )
+            if error:
+                yield error
 
 
 def _against_source(formula: Formula, laws: list[Law]) -> QuantityError | None:
@@ -132,11 +143,14 @@ def _swapped(formula: Formula, laws: list[Law]) -> QuantityError | None:
     )
 
 
-def _unbalanced(formula: Formula) -> QuantityError | None:
-    """Physical quantities said in words must agree in dimension, whatever the source says."""
-    if not formula.in_words or len(formula.variables()) < 3:
+def _unbalanced(formula: Formula, meanings: Mapping[str, str]) -> QuantityError | None:
+    """Physical quantities that the response names must agree in dimension, whatever the source says."""
+    variables = formula.variables()
+    if len(variables) < 3 or formula.relation != "=" or not formula.left.is_variable:
         return None
-    measures = {variable: measure_in(variable) for variable in formula.variables()}
+    if not formula.in_words and any(n.value not in {0.5, 1, 2} for n in formula.right.numbers()):
+        return None  # A constant may carry units.
+    measures = {v: measure_in(v if formula.in_words else meanings.get(v, "")) for v in variables}
     named = {variable: name for variable, name in measures.items() if name}
     if len(named) < len(measures) or {"coefficient", "bandwidth", "throughput"} & {*named.values()}:
         return None

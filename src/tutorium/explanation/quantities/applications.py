@@ -76,16 +76,21 @@ def _unexplained(law: Law, statement: Statement, statements: list[Statement]) ->
         return None
     if not self_contained and statement.supposed and len(own) == 1 and not statement.chains:
         return None
-    if any(_fits(law, token, statement, statements) for token in own[-1:]):
+    # More results than cases, as in a list of harmonics, are not each the law's result.
+    cases = max((distinct([statement], d) for d in needed if d != dimension), default=1)
+    if not is_first and distinct([statement], dimension) > cases * needed.count(dimension):
         return None
-    return target
+    return None if _fits(law, target, statement, statements) else target
 
 
 def _fits(law: Law, target: Token, statement: Statement, statements: list[Statement]) -> bool:
     number = target.number
     assert number
     scope = around(statements, statement.index, 2 * _REACH, _REACH)
-    options = {v: _values(_measured(scope, d)) for v, d in law.dimensions.items()}
+    options = {
+        variable: _values([token for token in _measured(scope, dimension) if token is not target])
+        for variable, dimension in law.dimensions.items()
+    }
     margin = max(significant_step(number) / 2, 0.025 * number.value)
     margin = min(margin, max(0.06 * number.value, number.step / 2)) * number.scale
     for variable, dimension in law.dimensions.items():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from math import prod
 
 from .chains import Chain, Side
 from .errors import QuantityError, show
@@ -69,7 +70,7 @@ def _is_claim(statement: Statement, chain: Chain, index: int) -> bool:
             return False
         if re.fullmatch(r"[\d.]+ ?(?:/|over|out of) ?[\d.]+", left.text):
             result = plain_number(right.node)
-            return bool(result and (result.percent or 0 < result.value < 1))
+            return bool(result and (result.percent or (0 < result.value < 1 and result.step < 1)))
         if plain_number(left.node):
             return not any(number.label for number in left.node.numbers()) and index == 0
         return not re.fullmatch(r"[\d.,]+-\S+(?: \w+)*", left.text)
@@ -120,6 +121,8 @@ def _check_link(
 
 
 def _is_excused(statement: Statement, left: Node, right: Node) -> bool:
+    if right.name == "!" and evaluate(left) == evaluate(right.arguments[0]):
+        return True  # An exclamation mark.
     numbers = left.numbers() + right.numbers()
     operations = left.operations() | right.operations()
     digits_only = all(set(f"{number.value:.0f}") <= {"0", "1"} for number in numbers)
@@ -201,22 +204,33 @@ def _compare(left: Node, right: Node, roughly: bool) -> str | None:
         return None
     if not as_written:
         return None if _is_unit_left_out(left, right, roughly) else "value"
-    operands = left.numbers()
-    fully_measured = all(n.unit or n.value in {0.5, 1, 2} for n in operands) and not any(
-        number.label for number in numbers
-    )
-    if first is None or second in {None, DIMENSIONLESS} or first == DIMENSIONLESS:
-        return None
-    if not fully_measured or any(unit.offset or unit.slack for unit in units):
-        return None
+    return "unit" if _is_unit_wrong(left, right) else None
+
+
+def _is_unit_wrong(left: Node, right: Node) -> bool:
+    """For a calculation whose digits are right, but not its amount."""
+    first, second = dimension_of(left), dimension_of(right)
+    numbers = left.numbers() + right.numbers()
+    units = [number.unit for number in numbers if number.unit]
+    if None in (first, second) or DIMENSIONLESS in (first, second):
+        return False
+    if any(unit.offset for unit in units):
+        return False
+    plain = [number for number in left.numbers() if not number.unit]
+    if first == second:
+        # In "2 h × 60 = 120 min" the plain number converts.
+        written, base = evaluate(left) or 1.0, evaluate(left, in_base_units=True) or 1.0
+        ratio = base / written / right.numbers()[-1].scale
+        factors = [n.value for n in plain] + [prod(n.value for n in plain)]
+        return not any(close(ratio, k, 0.1) or close(ratio * k, 1, 0.1) for k in factors)
     # People drop the "per" of a rate: 5 lb × 8 cents = 40 cents, 3 h × 60 min = 180 min.
     everyday = any(involves(unit.dimension, "dollar", "bit", "mole") for unit in units) or (
         any(is_only(unit.dimension, "second") for unit in units)
-        and any(number.unit in [n.unit for n in operands] for number in right.numbers())
+        and any(number.unit in [n.unit for n in left.numbers()] for number in right.numbers())
     )
-    if everyday or (first != second and not all(n.unit for n in operands) and len(operands) < 3):
-        return None
-    return "unit"
+    # A plain number may have lost its unit (10 kg × 9.8), unless it is a share or a constant.
+    measured = all(0 < n.base < 1 or (n.value == 2 and len(units) > 2) for n in plain)
+    return measured and not everyday and not any(number.label for number in numbers)
 
 
 def _is_unit_left_out(left: Node, right: Node, roughly: bool) -> bool:

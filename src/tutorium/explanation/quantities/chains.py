@@ -123,7 +123,8 @@ def _starts_afresh(previous: Item, items: list[Item], index: int) -> bool:
             if items[ahead].text == ")":
                 return items[ahead + 1].kind == "gap"
         return True
-    return item.kind == "number" and previous.text != ")"
+    labelled = previous.number is not None and bool(previous.number.label)
+    return labelled or (item.kind == "number" and previous.text != ")")
 
 
 def _cut_prose_brackets(items: list[Item]) -> list[Item]:

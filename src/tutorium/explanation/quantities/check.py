@@ -6,13 +6,23 @@ from dataclasses import dataclass
 from .algebra import check_formulas
 from .applications import check_applications
 from .arithmetic import check_arithmetic
-from .chemistry import Reaction, check_composition, check_reactions, find_reactions
+from .chemistry import (
+    Reaction,
+    check_composition,
+    check_compounds,
+    check_reactions,
+    find_reactions,
+    named_compounds,
+)
 from .consequences import Term, check_restated_results, check_shares, check_terms, find_terms
-from .dimensions import check_dimensions
+from .dimensions import check_dimensions, check_symbols
 from .errors import QuantityError
 from .expressions import Node
 from .facts import Facts, check_facts, find_facts
 from .laws import Law, find_laws
+from .outcomes import check_outcomes
+from .patterns import check_patterns
+from .scaling import check_scaling
 from .sets import NamedSets, check_sets, named_sets
 from .statements import Statement, read_statements
 from .stories import check_stories
@@ -29,6 +39,7 @@ class SourceQuantities:
     functions: dict[str, tuple[str, Node]]
     sets: NamedSets
     reactions: list[Reaction]
+    compounds: dict[str, frozenset[str]]
     texts: frozenset[str]
 
 
@@ -42,6 +53,7 @@ def analyse_source(sentences: Sequence[str]) -> SourceQuantities:
         {name: rule for s in statements for name, rule in definitions(s).items()},
         named_sets(statements),
         [reaction for statement in statements for reaction in find_reactions(statement)],
+        named_compounds(statements),
         frozenset(statement.text for statement in statements if not statement.disowned),
     )
 
@@ -63,13 +75,18 @@ def _errors(source: SourceQuantities, statements: list[Statement]) -> Iterator[Q
         yield from check_arithmetic(statement)
         yield from check_stories(statement)
         yield from check_dimensions(statement)
-        yield from check_formulas(statement, source.laws)
+
+        yield from check_symbols(statement, source.laws)
+        yield from check_scaling(statement, source.laws)
         yield from check_composition(statement)
+    yield from check_formulas(statements, source.laws)
+    yield from check_patterns(statements)
+    yield from check_compounds(statements, source.compounds)
     yield from check_substitutions(statements, source.functions)
     yield from check_applications(statements, source.laws)
     yield from check_terms(statements, source.terms)
     yield from check_sets(statements, source.sets)
     yield from check_reactions(statements, source.reactions)
     own = find_facts(statements)
-    for check in (check_facts, check_restated_results, check_shares):
+    for check in (check_facts, check_restated_results, check_shares, check_outcomes):
         yield from check(own, source.facts, statements)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .errors import QuantityError
 from .statements import Statement, around
-from .words import CARDINALS, word_set
+from .words import CARDINALS, content_stems, word_set
 
 _ELEMENTS = word_set(
     "H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se "
@@ -35,6 +35,12 @@ _COUNT = re.compile(
 _NOT_ONE_MOLECULE = re.compile(
     r"→|->|⇌|\b(?:react|each side|left|right|moles?|total|molecules of|bond|lose|replac|add|every)",
     re.IGNORECASE,
+)
+_NAME_BEFORE = re.compile(
+    r"((?:[a-z]+ )?[a-z]+)(?:,|:| \(| is| is written(?: as)?| has the formula) ?$"
+)
+_NAME_AFTER = re.compile(
+    r"(?: \(| (?:will )?(?:is|represents?|stands? for|means) )((?:[a-z]+ )?[a-z]+)[,.;:)]"
 )
 _BALANCING = re.compile(r"balanc", re.IGNORECASE)
 
@@ -116,3 +122,36 @@ def check_composition(statement: Statement) -> Iterator[QuantityError]:
             if right != (CARDINALS[count] if count in CARDINALS else int(count)):
                 message = f"{formula} has {right} of {name}, not {count}."
                 yield QuantityError(statement.sentence, "formula", 0.85, message)
+
+
+def _named(statement: Statement) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each compound's formula, with the one or two words that are given as its name."""
+    text = _plain(statement)
+    for match in _COMPOUND.finditer(text):
+        if len(_atoms(match[0])) > 1 and not (match[0].isalpha() and match[0].isupper()):
+            before = _NAME_BEFORE.search(text[max(match.start() - 60, 0) : match.start()].lower())
+            after = _NAME_AFTER.match(text[match.end() : match.end() + 60].lower())
+            name = after or before
+            yield match[0], content_stems(name[1].split()) if name else frozenset()
+
+
+def named_compounds(statements: list[Statement]) -> dict[str, frozenset[str]]:
+    compounds: dict[str, frozenset[str]] = {}
+    for statement in statements:
+        for formula, name in _named(statement):
+            compounds[formula] = compounds.get(formula) or name
+    return compounds
+
+
+def check_compounds(
+    statements: list[Statement], stated: dict[str, frozenset[str]]
+) -> Iterator[QuantityError]:
+    """A compound that the source names, with the same elements in other numbers."""
+    formulas = {name: formula for formula, name in stated.items() if name}
+    for statement in statements:
+        for formula, name in _named(statement):
+            right = formulas.get(name)
+            if right and _atoms(right).keys() == _atoms(formula).keys() != set():
+                if _atoms(right) != _atoms(formula) and "empirical" not in statement.text:
+                    message = f"The source writes this compound {right}, not {formula}."
+                    yield QuantityError(statement.sentence, "formula", 0.8, message)

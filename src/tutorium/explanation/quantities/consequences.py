@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from .arithmetic import plain_number
 from .chains import Chain
+from .derivation import is_derived
 from .errors import QuantityError, show
 from .expressions import Node, evaluate
 from .facts import Facts
-from .mentions import Mention, is_derived
+from .mentions import Mention
 from .rounding import close, states
 from .statements import Statement, around
 from .substitution import values_given
@@ -44,7 +45,10 @@ def check_restated_results(own: Facts, source: Facts, statements: list[Statement
             if any(mention.agrees_with(other) for other in others + source.same_size(mention)):
                 continue
             known = [other.number for other in others[::-1]]
-            if not is_derived(mention.number, known[:6], roughly=mention.rough):
+            steps = [
+                is_derived(mention.number, [result, n], roughly=mention.rough) for n in known[:8]
+            ]
+            if not any(steps) and not is_derived(mention.number, known[:3], roughly=mention.rough):
                 message = f'"{mention.token.text}" is not the result just worked out, {show(result.value)}.'  # fmt: skip
                 yield QuantityError(statement.sentence, "arithmetic", 0.75, message)
 
@@ -67,7 +71,7 @@ def _is_near_miss(mention: Mention, result: Number) -> bool:
     if number.percent != result.percent and not (number.percent and 0 < result.value < 1):
         return False
     if bool(number.unit) != bool(result.unit) or (not number.unit and not number.percent):
-        return number.value >= 20 and 0.6 < result.value / number.value < 1.67
+        return number.value >= 20 and 0.4 < result.value / number.value < 2.5
     return number.base > 0 and 0.4 < result.base / number.base < 2.5
 
 
@@ -101,7 +105,9 @@ def check_shares(own: Facts, source: Facts, statements: list[Statement]) -> Iter
 def _is_whole(whole: Mention, share: Mention, source: Facts) -> bool:
     parts = source.by_statement[share.statement.index]
     subject = content_stems(token.text for token in share.statement.tokens[:4])
-    return bool(whole.label & subject) and not any(whole.label == part.label for part in parts)
+    return any(whole.context.get(word, 0.0) > 0.7 for word in subject) and not any(
+        part.label & whole.label - subject for part in parts if part.label
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +163,8 @@ def check_terms(statements: list[Statement], stated: list[Term]) -> Iterator[Qua
                 message = (
                     f'The response says "{term.text}" where the source says "{rivals[0].text}".'
                 )
-                confidence = 0.5 if statement.supposed else 0.8
+                same_label = bool((term.label - {"limit"}) & rivals[0].label)
+                confidence = 0.8 if same_label or not statement.supposed else 0.5
                 yield QuantityError(statement.sentence, "formula", confidence, message, rivals[0].sentence)  # fmt: skip
         yield from _check_term_values(statement, statements, stated)
 

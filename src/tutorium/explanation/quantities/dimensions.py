@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from .errors import QuantityError
+from .laws import Law
 from .measures import dimensions_of, name_ending, name_starting, usual_unit
 from .statements import Statement
+from .substitution import values_given
 from .tokens import Token, read_unit, token_at
 from .units import DIMENSIONLESS, Dimension, involves, is_only
 from .words import FUNCTION_WORDS, PREPOSITIONS, ROUGHLY, word_set
@@ -49,10 +51,25 @@ def check_dimensions(statement: Statement) -> Iterator[QuantityError]:
             yield QuantityError(statement.sentence, "unit", 0.85, message)
 
 
+def check_symbols(statement: Statement, laws: list[Law]) -> Iterator[QuantityError]:
+    """A variable of the source's law with a unit that does not fit it: "F = 4 × 5 = 20 kg"."""
+    for variable, values in values_given(statement).items():
+        meanings = [law for law in laws if variable in law.dimensions]
+        for unit in (v.number.unit for v in values if v and v.number and v.number.unit):
+            if meanings and all(law.dimensions[variable] != unit.dimension for law in meanings):
+                formula = meanings[0].formula
+                message = f'{variable} has the wrong unit for its place in "{formula.text}".'
+                confidence = 0.75 if len(variable) > 1 or formula.left.name == variable else 0.5
+                source = formula.statement.sentence
+                yield QuantityError(statement.sentence, "unit", confidence, message, source)
+
+
 def _is_wrong(name: str, dimension: Dimension) -> bool:
-    if dimension in dimensions_of(name) or dimension == DIMENSIONLESS or name == "coefficient":
+    if dimension in dimensions_of(name) or dimension == DIMENSIONLESS:
         return False
     if involves(dimension, "dollar") or is_only(dimension, "second"):
+        return False
+    if name == "coefficient" and dimension != dimensions_of("force")[0]:
         return False
     technical = involves(dimension, "ampere") or sum(map(bool, dimension)) > 2
     return technical or name not in _EVERYDAY

@@ -4,18 +4,24 @@ A response may bring numbers of its own, so a value that differs from the source
 itself. The confidence grows with the evidence that both are values of the same thing.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
+from .derivation import is_derived
 from .errors import CERTAIN, QuantityError
-from .mentions import Mention, find_mentions, is_derived, value_key
+from .mentions import Mention, find_mentions, value_key
 from .rounding import close
 from .statements import Statement
 from .words import content_stems
 
 _MAX_RIVALS = 40
-_SUSPECT = 0.35
+_SUSPECT = 0.42
+_TIMELESS = re.compile(
+    r"^(?!It|They|He|She|This|That)\w.* (?:is|are|has|have|contains|holds|weighs) "
+)
+_EXACTLY = ("exactly ", "only ", "just ", "at most ", "more than ")
 _DATES = {"year", "month", "day", "weekday"}
 
 
@@ -70,13 +76,28 @@ def _is_checkable(mention: Mention) -> bool:
     before = mention.statement.before(mention.token.start, 16)
     if before.endswith(("not ", "than ", "instead of ", "n't ")) and not mention.bound:
         return False
-    if mention.token.lower in {"one", "first", "half"}:
-        return before.endswith(("exactly ", "only ", "just "))
-    return not mention.in_calculation
+    return not (mention.in_calculation or _is_article(mention) or mention.token.lower == "half")
 
 
-def _overlap(mention: Mention, other: Mention) -> float:
-    return sum(min(w, other.context.get(key, 0.0)) for key, w in mention.context.items())
+def _is_article(mention: Mention) -> bool:
+    """In "one reason" and "the first step" the word counts nothing."""
+    before = mention.statement.before(mention.token.start, 10)
+    return mention.token.lower in {"one", "once", "first"} and not before.endswith(_EXACTLY)
+
+
+def _overlap(mention: Mention, other: Mention, *, words_only: bool = False) -> float:
+    return sum(
+        min(weight, other.context.get(key, 0.0))
+        for key, weight in mention.context.items()
+        if not (words_only and key.startswith("#"))
+    )
+
+
+def _foreign_share(mention: Mention, source: Facts) -> float:
+    """How much of the context the source never speaks of: a sign of a new example."""
+    words = {key: w for key, w in mention.context.items() if not key.startswith("#")}
+    foreign = sum(weight for key, weight in words.items() if key not in source.vocabulary)
+    return foreign / (sum(mention.context.values()) or 1.0)
 
 
 def _label_match(mention: Mention, other: Mention) -> float:
@@ -100,11 +121,10 @@ def _against_source(
 ) -> QuantityError | None:
     candidates = source.rivals(mention)
     same_size = source.same_size(mention)
-    if error := _wrong_unit(mention, same_size):
+    if error := _wrong_unit(mention, same_size, source):
         return error
-    agreeing = [m for m in candidates + same_size if mention.agrees_with(m)]
-    agreeing = [m for m in agreeing if (m.kind in _DATES) == (mention.kind in _DATES)]
-    rivals = [m for m in candidates if not mention.agrees_with(m)]
+    agreeing = [m for m in candidates + same_size if _supports(m, mention)]
+    rivals = [m for m in candidates if not mention.agrees_with(m) and not _is_article(m)]
     if not rivals:
         return None
     siblings = own.by_statement[mention.statement.index]
@@ -123,6 +143,15 @@ def _against_source(
     )
 
 
+def _supports(stated: Mention, mention: Mention) -> bool:
+    """Whether a value of the source is this one, and not alike by chance."""
+    if (stated.kind in _DATES) != (mention.kind in _DATES) or not mention.agrees_with(stated):
+        return False
+    if mention.digits > stated.digits:
+        return _fit(mention, stated) > 1.5
+    return mention.digits > 1 or mention.kind != "count" or _fit(mention, stated) > 0.3
+
+
 def _is_restated(rival: Mention, siblings: list[Mention], mention: Mention) -> bool:
     return any(m is not mention and m.kind == rival.kind and m.agrees_with(rival) for m in siblings)
 
@@ -131,6 +160,8 @@ def _replaced(
     mention: Mention, rival: Mention, source: Facts, siblings: list[Mention], uses: Counter[str]
 ) -> float:
     """The confidence that a value which the source lacks stands in the place of ``rival``."""
+    if not _overlap(mention, rival, words_only=True):
+        return 0.0
     neighbours = source.by_statement[rival.statement.index]
     overlap, label = _overlap(mention, rival), _label_match(mention, rival)
     coverage = overlap / min(sum(mention.context.values()), sum(rival.context.values()))
@@ -140,12 +171,8 @@ def _replaced(
         for sibling in siblings[:_MAX_RIVALS] if sibling is not mention
         for other in neighbours[:_MAX_RIVALS] if other is not rival
     )  # fmt: skip
-    foreign = sum(
-        weight
-        for key, weight in mention.context.items()
-        if key not in source.vocabulary and not key.startswith("#")
-    ) / sum(mention.context.values())
-    known = [m.number for m in neighbours + siblings if m is not mention and m.kind not in _DATES]
+    shared = [m for m in neighbours if m is rival or _label_match(mention, m) >= 0]
+    known = [m.number for m in siblings + shared if m is not mention and m.kind not in _DATES]
     small = (
         mention.kind in {"count", "ordinal"} and max(mention.number.value, rival.number.value) <= 12
     )
@@ -158,11 +185,14 @@ def _replaced(
         + 0.25 * _looks_mistyped(mention, rival)
         + 0.1 * (mention.kind != "count")
         + 0.05 * (not uses[value_key(rival.number)])
-        - 0.3 * foreign
+        - 0.3 * _foreign_share(mention, source)
         - 0.1 * small
+        - 0.1 * _has_new_subject(mention, rival, source)
+        - 0.3 * (mention.kind == "count" and not 0.04 < _ratio(mention, rival) < 25)
         - 0.15 * (uses[value_key(mention.number)] > 1 and not small)
         - 0.4 * _is_restated(rival, siblings, mention)
-        - 0.3 * bool(mention.bound and mention.bound == rival.bound and mention.allows(rival))
+        - 0.2 * (mention.bound * (rival.number.base - mention.number.base) > 0)
+        + 0.2 * (mention.kind == "magnitude")
     )
     if not anchored:
         evidence -= 0.3 if mention.statement.supposed else 0.15 * mention.statement.in_example
@@ -176,13 +206,29 @@ def _replaced(
     return round(min(evidence, 0.95), 3)
 
 
+def _ratio(mention: Mention, rival: Mention) -> float:
+    """Of the two values; 1 where only the number of zeros differs."""
+    ours, theirs = mention.number.value, rival.number.value
+    return 1.0 if _leading_digits(ours) == _leading_digits(theirs) or not theirs else ours / theirs
+
+
+def _leading_digits(value: float) -> str:
+    return f"{value:.12e}".partition("e")[0].rstrip("0")
+
+
+def _has_new_subject(mention: Mention, rival: Mention, source: Facts) -> bool:
+    """ "A neon atom has 10 protons" does not restate "a boron atom has 5 protons"."""
+    ours, theirs = (
+        content_stems(m.statement.before(m.token.start, 30).split()[-4:]) for m in (mention, rival)
+    )
+    return bool(ours - source.vocabulary) and bool(theirs - mention.context.keys())
+
+
 def _looks_mistyped(mention: Mention, rival: Mention) -> bool:
     """Two exact values that differ in one or two places, or only in scale."""
     if min(mention.digits, rival.digits) < 2 or mention.kind in _DATES:
         return False
-    ours, theirs = (
-        f"{m.number.value:.12e}".partition("e")[0].rstrip("0") for m in (mention, rival)
-    )
+    ours, theirs = (_leading_digits(m.number.value) for m in (mention, rival))
     if ours == theirs or sorted(ours) == sorted(theirs):
         return True
     changed = sum(a != b for a, b in zip(ours, theirs, strict=False))
@@ -209,7 +255,7 @@ def _misplaced(mention: Mention, rival: Mention, agreeing: list[Mention]) -> flo
     return min(0.2 * margin, CERTAIN - 0.1) * (not mention.statement.in_example)
 
 
-def _wrong_unit(mention: Mention, same_size: list[Mention]) -> QuantityError | None:
+def _wrong_unit(mention: Mention, same_size: list[Mention], source: Facts) -> QuantityError | None:
     """The source's number, about the same thing, with a unit that changes the amount."""
     if not mention.number.unit or any(mention.agrees_with(m) and m.number.unit for m in same_size):
         return None
@@ -220,10 +266,10 @@ def _wrong_unit(mention: Mention, same_size: list[Mention]) -> QuantityError | N
         first_units = {m.token.lower.replace("/", " ").replace("-", " ").split()[-1][:3] for m in (mention, other)}  # fmt: skip
         if other.kind != mention.kind and (per_omitted or len(first_units) == 1):
             continue
+        words = _overlap(mention, other, words_only=True)
         needed = 0.4 if other.digits > 2 else 0.8 if other.kind == mention.kind else 2.0
-        if _overlap(mention, other) >= needed + 0.7 * (
-            mention.statement.supposed and other.digits < 3
-        ):
+        is_new_example = mention.statement.in_example or _foreign_share(mention, source) > 0.45
+        if words >= needed + 1.5 * (is_new_example and other.digits < 3):
             message = f'The response says "{mention.token.text}" where the source says "{other.token.text}".'  # fmt: skip
             return QuantityError(
                 mention.statement.sentence, "unit", 0.8, message, other.statement.sentence
@@ -263,6 +309,8 @@ def _mispaired(mentions: list[Mention], source: Facts) -> Iterator[QuantityError
 def _against_self(mention: Mention, own: Facts) -> QuantityError | None:
     """The same words as in an earlier sentence, around another value."""
     if mention.statement.in_example or len(mention.context) < 3:
+        return None
+    if mention.kind in _DATES | {"ordinal"} or not _TIMELESS.search(mention.statement.text):
         return None
     for earlier in own.rivals(mention):
         statement = earlier.statement

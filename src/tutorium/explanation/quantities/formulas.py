@@ -39,6 +39,9 @@ _REWRITES = [
         (r"\bminus\b| - ", " − "),
     )
 ]
+_MAY_BE_FORMULA = re.compile(
+    r"[×*·/÷+^]| - |times|multipl|divid|plus|minus|product|ratio|sum of|square|half|twice|per unit"
+)
 _EQUALS = re.compile(
     r"=|\b(?:equals|equal to|is (?:equal to|given by|defined as|calculated as)|is|are)\b"
 )
@@ -85,6 +88,8 @@ def _in_symbols(statement: Statement) -> Iterator[Formula]:
 
 def _in_words(statement: Statement) -> Iterator[Formula]:
     text = statement.text.lower()
+    if not _MAY_BE_FORMULA.search(text):
+        return
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     for clause in _CLAUSE_END.split(text):
@@ -132,7 +137,7 @@ def glossary(statements: list[Statement], symbols: frozenset[str]) -> Mapping[st
         for index, word in enumerate(words):
             symbol = word.replace("_", "")
             following = words[index + 1 : index + 2]
-            if symbol not in symbols or following in (["="], ["/"], ["^"]):
+            if symbol not in symbols or following in (["/"], ["^"]):
                 continue
             if symbol in {"a", "A", "I"} and following not in ([","], [")"], ["."], ["is"], ["("]):
                 continue

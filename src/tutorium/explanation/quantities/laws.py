@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product
 
 from .expressions import Node, dimension_of, evaluate
 from .formulas import Formula, find_formulas, glossary, measure_in, stems_of
-from .measures import dimensions_of, names, symbols_of
+from .measures import dimensions_of, names, symbols_of, usual_unit
 from .statements import Statement
 from .units import Dimension
 
@@ -39,11 +39,22 @@ def find_laws(statements: list[Statement]) -> list[Law]:
     for formula in formulas:
         said = {v: v if formula.in_words else phrases.get(v, "") for v in formula.variables()}
         measures = _measures(formula, said, mentioned)
-        meanings = {v: stems_of(f"{said[v]} {measures.get(v, '')}") for v in said}
+        meanings = {v: _meaning(v, said[v], measures.get(v, ""), mentioned) for v in said}
         dimensions = {v: dimensions_of(name)[0] for v, name in measures.items()}
         if points := tuple(islice(_solutions(formula), _POINTS)):
             laws.append(Law(formula, points, meanings, dimensions))
     return laws
+
+
+def _meaning(variable: str, phrase: str, measure: str, mentioned: set[str]) -> frozenset[str]:
+    """A variable that the source does not gloss may go by any name that fits it."""
+    alike = [
+        name
+        for name in mentioned
+        if measure and not phrase and usual_unit(name) == usual_unit(measure) != ""
+        and letter_of(variable) in symbols_of(name)
+    ]  # fmt: skip
+    return stems_of(" ".join([phrase, measure, *alike]))
 
 
 def letter_of(variable: str) -> str:

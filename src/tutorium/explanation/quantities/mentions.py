@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
-from .rounding import close, significant_step, states
+from .rounding import significant_step, states
 from .statements import Statement
 from .tokens import Number, Token, token_at
 from .words import FUNCTION_WORDS, ROUGHLY, stem, word_set
@@ -12,6 +12,9 @@ _MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_MAGNITUDES = {
+    "tens": 1e1, "dozens": 1e1, "hundreds": 1e2, "thousands": 1e3, "millions": 1e6, "billions": 1e9,
+}  # fmt: skip
 _REACH = 16
 _AT_LEAST = ("more than", "over", "at least", "above", "greater than", "exceeds", "beyond")
 _AT_MOST = ("less than", "fewer than", "under", "at most", "up to", "below", "within")
@@ -39,7 +42,7 @@ class Mention:
 
     def agrees_with(self, other: "Mention") -> bool:
         ours, theirs = self.number, other.number
-        if self.kind in {"year", "month", "day", "weekday", "ordinal"}:
+        if self.kind in {"year", "month", "day", "weekday", "ordinal", "magnitude"}:
             return ours.value == theirs.value
         values = [theirs.base / ours.scale]
         if ours.unit and theirs.unit:
@@ -67,7 +70,8 @@ class Mention:
     def allows(self, other: "Mention") -> bool:
         """Whether one is a bound that the other keeps."""
         gap = other.number.base - self.number.base
-        return gap * self.bound > 0 or (gap * other.bound < 0 and self.bound != other.bound)
+        kept = gap * self.bound > 0 or gap * other.bound < 0
+        return kept and self.bound != other.bound
 
 
 def value_key(number: Number) -> str:
@@ -82,6 +86,12 @@ def find_mentions(statement: Statement) -> Iterator[Mention]:
             number, kind = Number(_WEEKDAYS.index(token.text)), "weekday"
         elif token.text in _MONTHS and (index or token.text != "May"):
             number, kind = Number(_MONTHS.index(token.text)), "month"
+        elif token.lower in _MAGNITUDES and not token_at(tokens, index - 2).lower in _MAGNITUDES:
+            times = _MAGNITUDES.get(token_at(tokens, index + 2).lower, 1)
+            times = times if token_at(tokens, index + 1).lower == "of" else 1
+            number, kind = Number(_MAGNITUDES[token.lower] * times), "magnitude"
+        elif token.lower in {"once", "twice"}:
+            number = Number(1 + (token.lower == "twice"), form="words")
         if number is None:
             continue
         before = " ".join(t.lower for t in tokens[max(index - 2, 0) : index])
@@ -128,6 +138,8 @@ def _is_content(token: Token) -> bool:
 def _label(tokens: list[Token], index: int) -> frozenset[str]:
     words = []
     for token in tokens[index + 1 : index + 5]:
+        if token.lower in _MAGNITUDES:
+            continue
         if _is_content(token):
             words.append(token)
         elif token.lower not in {"of", "-"} or (words and not words[-1].lower.startswith("atom")):
@@ -143,7 +155,7 @@ def _context(tokens: list[Token], index: int) -> dict[str, float]:
         weight = 1.0
         for token in side:
             key = value_key(token.number) if token.number else stem(token.text)
-            if token.number or _is_content(token):
+            if token.number or (_is_content(token) and token.lower not in _MAGNITUDES):
                 context[key] = max(context.get(key, 0.0), weight)
                 weight *= 0.7 if token.number else 0.87
             elif token.text in {",", ";", "and", "but", "while"}:
@@ -159,27 +171,4 @@ def _is_in_calculation(statement: Statement, index: int) -> bool:
         chain.start <= start < chain.end
         and any(side.node and side.node.arguments for side in chain.sides)
         for chain in statement.chains
-    )
-
-
-def is_derived(number: Number, known: list[Number], *, roughly: bool = False) -> bool:
-    """Whether one step of arithmetic on the known numbers gives this one."""
-    values = list(dict.fromkeys(value for n in known for value in (n.value, n.base)))[:24]
-    shown = number.base if number.percent else number.value
-    results = [100 - v for v in values] + [1 - v for v in values] + [sum(n.value for n in known)]
-    for first in values:
-        for second in values:
-            if first > second > 0:
-                results += (first + second, first - second, first * second)
-                results += (first / second, second / first)
-    exact = number.step >= 1 and number.value < 100 and not (roughly or number.percent)
-    return any(
-        close(shown, result) or close(number.value, result)
-        if exact
-        else 0 < result < 1e300
-        and any(
-            states(number, r, roughly=roughly)
-            for r in {result, result * (100 if number.percent else 1)}
-        )  # fmt: skip
-        for result in results
     )

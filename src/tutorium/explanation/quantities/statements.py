@@ -9,7 +9,7 @@ from .tokens import Number, Token, normalise, tokenise
 
 # The sentence reports a mistake and does not make it.
 _DISOWNED = re.compile(
-    r"\b(?:mistak\w+|misconception|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|false(?:ly)?|myth"
+    r"\b(?:mistak\w+|misconception|wrong(?:ly)?|incorrect(?:ly)?|erroneous\w*|false(?:ly|hood)?|myth"
     r"|tempt\w+|absurd|nonsense|impossible|contradiction|fallacy|untrue|not true|unbalanced"
     r"|(?:common|an|typical|classic|frequent) (?:error|slip|trap)|not (?:yet )?balanced|skeleton"
     r"|(?:might|may|could|often|sometimes|people|students|beginners) (?:\w+ )?"
@@ -27,7 +27,7 @@ _ANNOUNCES_MISTAKE = re.compile(r"\b(?:mistake|misconception|wrong|incorrect|err
 _SUPPOSED = re.compile(
     r"\b(?:suppose|supposing|imagine|pretend|assume|assuming|picture|consider|hypothetical\w*|if"
     r"|instead|would|let's|let us|example|instance|analogy|another|might|could|whereas|unlike"
-    r"|your?|e\.g)\b|(?:^|[,(:] ?)(?:say|take|let|try|think of)\b",
+    r"|e\.g)\b|(?:^|[,(:] ?)(?:say|take|let|try|think of)\b|\byour\b|\byou (?:have|buy|own)\b",
     re.IGNORECASE,
 )
 _OTHER_ARITHMETIC = re.compile(

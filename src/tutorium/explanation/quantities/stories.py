@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from math import prod
 
 from .errors import QuantityError, show
-from .rounding import states
+from .rounding import close, states
 from .statements import Statement
 from .tokens import Number
 from .units import involves
@@ -43,6 +43,30 @@ def _change(numbers: list[Number]) -> list[float]:
     return [100 * share for share in shares] + [gap] * start.percent
 
 
+def _percent_change(numbers: list[Number]) -> list[float]:
+    return _change(numbers) if numbers[-1].percent else []
+
+
+def _change_first(numbers: list[Number]) -> list[float]:
+    numbers.append(numbers.pop(0))  # The caller takes the last number for the result.
+    return _change(numbers)
+
+
+def _conversion(numbers: list[Number]) -> list[float]:
+    given, result = numbers
+    if result.percent and not given.percent and not given.unit and 0 < given.value < 1:
+        return [100 * given.value, 100 - 100 * given.value] * (given.form == "digits")
+    if not (given.unit and result.unit) or given.unit.dimension != result.unit.dimension:
+        return []
+    if given.unit == result.unit or involves(given.unit.dimension, "dollar"):
+        return []
+    shifts = (given.unit.offset - result.unit.offset, 0.0)
+    # The sign of a temperature is not part of its token.
+    values = [(sign * given.base + shift) / result.scale for shift in shifts for sign in (1, -1)]
+    slack = max(0.03, given.unit.slack, result.unit.slack, given.step / 2 / (given.value or 1))
+    return [result.value] if any(close(abs(v), result.value, slack) for v in values) else values
+
+
 def _purchase(numbers: list[Number]) -> list[float]:
     count, price, total = numbers
     if not all(n.unit and involves(n.unit.dimension, "dollar") for n in (price, total)):
@@ -64,6 +88,19 @@ def _plainly(operation: Callable[[list[float]], float]) -> Reading:
     return reading
 
 
+def _percentage(numbers: list[Number]) -> list[float]:
+    share, whole, result = numbers
+    if (
+        not share.percent
+        or whole.percent
+        or result.percent
+        or bool(whole.unit) != bool(result.unit)
+    ):
+        return []
+    part = share.base * whole.base / result.scale
+    return [part, share.base * whole.value, whole.base / result.scale + part]
+
+
 def _share(numbers: list[Number]) -> list[float]:
     part, whole, result = numbers
     return [100 * part.value / whole.value] if result.percent else []
@@ -81,6 +118,13 @@ _STORIES: list[tuple[re.Pattern[str], Reading]] = [
         (rf"multiply(?:ing)? {_N} (?:by|and) {_N}{_GIVES}", _plainly(prod)),
         (rf"divid(?:e|ing) {_N} by {_N}{_GIVES}(?!.{{0,30}}(?:remainder|left))", _plainly(lambda v: v[0] / v[1])),
         (rf"(?:sum|total) of {_LIST}{_GIVES}", _plainly(sum)),
+        (rf"{_N}(?: (?:return|interest|tax|tip|commission|fee|share))? (?:on|of)(?: an?| the| that)? {_N}{_WORDS}{_GIVES}", _percentage),
+        (rf"(?:^|that |, ){_N} and {_N} (?:are|makes?) {_N}(?= (?:[.,;]|without|is|in any))", _plainly(sum)),
+        (rf"from {_N} to {_N}{_WORDS} [,(](?: (?:only|just|or|down|up))?{_ABOUT} {_N}(?= [.)])", _percent_change),
+        (rf"(?:rises?|falls?|drops?|grows?|up|down|increases?|decreases?)(?: by)?{_ABOUT} {_N}(?: [,(])? from {_N} to {_N}", _change_first),
+        (rf"(?<![-+×*/^] ){_N} \({_ABOUT} {_N} \)", _conversion),
+        (rf"(?<![-+×*/^] ){_N} , (?:or|which is|that is|i \. e \.)(?: ,)?{_ABOUT} {_N}(?= [.,;)]| of)", _conversion),
+        (rf"(?<![-+×*/^] ){_N} / {_N} (?:\(|, or){_ABOUT} {_N}(?= [.,;)]| of)", _share),
         (rf"product of {_LIST}{_GIVES}", _plainly(prod)),
         (rf"(?<!weighted )(?<!geometric )(?<!harmonic )(?:average|mean) of {_LIST}{_GIVES}", _plainly(statistics.fmean)),
         (rf"median of {_LIST}{_GIVES}", _plainly(statistics.median)),

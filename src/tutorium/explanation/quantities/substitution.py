@@ -17,7 +17,9 @@ _UNKNOWNS = frozenset("xyznt")
 _CONCLUDES = re.compile(
     r"(?:^|\b(?:so|gives?|get|therefore|thus|hence|means|is|find),? |[⇒→:;] ?)$"
 )
-_CHANGED = re.compile(r"doubl|tripl|halv|twice|\bnot\b|n't|\btry\b|guess", re.IGNORECASE)
+_CHANGED = re.compile(
+    r"doubl|tripl|halv|twice|\bnot \d|n't (?:equal|give|work)|\btry\b|guess", re.IGNORECASE
+)
 
 Values = dict[str, list[Node | None]]  # None: given a value that could not be read.
 
@@ -61,7 +63,7 @@ def check_substitutions(
         for chain in statement.chains:
             for run in chain.equal_runs():
                 result = run[-1].node
-                if len(run) < 2 or result is None or plain_number(result) is None:
+                if len(run) < 2 or result is None or not _is_result(result):
                     continue
                 said = any(relation.startswith("is") for relation in chain.relations)
                 for side in run[:-1]:
@@ -70,6 +72,11 @@ def check_substitutions(
                         if node != side.node or node.variables():
                             values = _candidates(node, statement, statements, given, result)
                             yield from _test(statement, side, node, run[-1], values)
+
+
+def _is_result(node: Node) -> bool:
+    is_fraction = node.name == "/" and all(part.number for part in node.arguments)
+    return is_fraction or plain_number(node) is not None
 
 
 def _apply(node: Node, functions: dict[str, tuple[str, Node]]) -> Node:
@@ -98,7 +105,10 @@ def _candidates(
             candidates[variable] = own + solved + stated if own or solved else []
         elif stated:
             following = [v for s in later for v in given[s.index].get(variable, [])]
-            loose = [n for s in earlier[:2] for n in s.numbers if n != result.number][:8]
+            bound = [n for s in earlier[:2] for v in variables for value in given[s.index].get(v, []) if value for n in value.numbers()]  # fmt: skip
+            loose = [
+                n for s in earlier[:2] for n in s.numbers if n not in result.numbers() + bound
+            ][:8]
             candidates[variable] = stated + following + [_constant(n) for n in loose if _is_loose(n, node)]  # fmt: skip
         else:
             candidates[variable] = []

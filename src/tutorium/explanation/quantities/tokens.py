@@ -14,6 +14,8 @@ _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+")
 _SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢ]+")
 _FRACTIONS = re.compile("(\\d?) ?([¼-¾⅐-⅞])")
 _TIMES_LETTER = re.compile(r"(?<=\d)x(?=\d)|(?<=[\w)%]) x (?=[$£€]?\d)|(?<=[\d)]) x (?=\()")
+_UNIT_STOP = re.compile(r"(?<=\d )(g|kg|cm|mm|lbs?|ft|oz|deg|sec|min)\.(?=,| [a-z])")
+_LOST_POWER = re.compile(r"(?<=\d × 10)(?=-\d\d? [^\W\d])")  # "1.7 × 10-24 g"
 _SAME = str.maketrans("−–‑∗⋅∙⁄∕≃≅⩽⩾∆’[]", "---*··//≈≈≤≥Δ'()", "`")
 _PIECE = re.compile(
     r"""(?P<sign>\d+(?::\d+)+|\d+(?:\.\d+){2,}|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{4}|0[xb][\da-fA-F]+
@@ -81,7 +83,8 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace(" – ", " - ").translate(_SAME)
     for old, new in (("**", "^"), ("<=", "≤"), (">=", "≥"), ("° C", "°C"), ("per cent ", "% ")):
         text = text.replace(old, new)
-    return _TIMES_LETTER.sub(" × ", text).strip()
+    text = _LOST_POWER.sub("^", _TIMES_LETTER.sub(" × ", _UNIT_STOP.sub(r"\1", text)))
+    return text.strip()
 
 
 def _power(superscript: str) -> str:
@@ -144,7 +147,7 @@ def _read_quantity(pieces: list[Token], index: int) -> tuple[Number, int] | None
     if following.lower in {"%", "percent"}:
         return replace(number, percent=True), index + 1
     if money:
-        unit, index = _extend_unit(pieces, index, Unit().times(find_unit("dollar") or Unit()))
+        unit, index = _extend_unit(pieces, index, find_unit("dollar") or Unit())
         return replace(number, unit=unit), index
     glued = following.start == pieces[index - 1].end
     if glued and len(following.text) == 1 and following.text.isalpha():

@@ -37,7 +37,7 @@ _SYMBOLS = {
     "mph": "mph", "kph": "kph", "atm": "atmosphere", "mmHg": "mmHg", "torr": "torr", "psi": "psi",
     "amu": "dalton", "°C": "degC", "°F": "degF", "°": "degree", "rad": "radian", "KB": "kilobyte",
     "KiB": "kibibyte", "MiB": "mebibyte", "GiB": "gibibyte", "Kbps": "kilobaud", "Mb": "megabit",
-    "Gb": "gigabit", "¢": "centidollar",
+    "Gb": "gigabit", "deg": "degree", "¢": "centidollar",
 }  # fmt: skip
 _PLAIN_NAMES = (
     "minute hour day week month year decade century inch foot yard mile pound ounce ton tonne "
@@ -68,12 +68,14 @@ class Unit:
     dimension: Dimension = DIMENSIONLESS
     offset: float = 0.0
     slack: float = 0.0
+    leading_factor: float = 1.0  # Of the first unit named: the cent in "cents per pound".
 
     def times(self, other: "Unit", power: float = 1) -> "Unit":
         return Unit(
             self.factor * other.factor**power,
             combine(self.dimension, other.dimension, power),
             slack=max(self.slack, other.slack),
+            leading_factor=self.leading_factor,
         )
 
 
@@ -115,4 +117,5 @@ def _unit(name: str) -> Unit:
     zero, one = (_registry().Quantity(value, name).to_root_units() for value in (0.0, 1.0))
     powers = dict(one.unit_items())
     dimension = tuple(float(powers.get(base, 0)) for base in _BASES)
-    return Unit(one.magnitude - zero.magnitude, dimension, zero.magnitude, _SLACK.get(name, 0.0))
+    factor = one.magnitude - zero.magnitude
+    return Unit(factor, dimension, zero.magnitude, _SLACK.get(name, 0.0), factor)

@@ -47,7 +47,7 @@ ROUGHLY = word_set("about around roughly approximately nearly almost some approx
 
 def stem(word: str) -> str:
     """Enough of a word for its inflections to meet."""
-    word = word.lower().replace("sulph", "sulf")
+    word = word.lower().replace("sulph", "sulf").removesuffix("'")
     for ending in ("ies", "ing", "ed", "es", "s", "e", "y"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             return word[: -len(ending)][:8]
