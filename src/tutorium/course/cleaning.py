@@ -1,13 +1,15 @@
 """Leaving out what teaches nothing, whatever the format."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from tutorium.course import prose
 from tutorium.course.document import Block, Document, Kind, Reason
+from tutorium.course.slides import tidy_slides
+from tutorium.explanation.sentences import sentence_spans
 
 MAX_LISTING_WORDS = 250
 
@@ -21,11 +23,16 @@ _SUSPECT_HEADINGS = {
     r"|citations?(?: for .*)?|(?:online )?resources|(?:useful |external )?links|see also|books",
     Reason.BOILERPLATE: r"acknowledge?ments?\b.*|licen[cs]e|copyright|credits|funding(?: \w+)?"
     r"|author (?:contributions|information)|other contributions|about the authors?|colophon"
-    r"|.*(?:conflict|competing).* interests?|disclaimer|dedication|thank you|thanks|questions",
+    r"|.*(?:conflict|competing).* interests?|preface|foreword|disclaimer|dedication|thank you|thanks|questions",
 }
-_ALWAYS_BOILERPLATE = re.compile(r"acknowledg|author|contributions|interest|colophon|bibliograph")
-_HEADING_NUMBER = re.compile(r"^(?:[\dA-Z]\d?(?:\.\d+)*[.)]? +)(?=[A-Z])")
+_NEEDS_NO_CONFIRMING = re.compile(
+    r"acknowledg|author|contributions|interest|colophon|bibliograph|preface|foreword"
+)
+_HEADING_NUMBER = re.compile(
+    r"^(?:(?:\d\d?|[A-Z](?=\.\d))(?:\.\d+)+\.? +|\d\d?[.)]? +(?=[A-Z])|(?i:chapter) [\dIVXL]+[.:]? +)"
+)
 _LINK = re.compile(r"(?:https?://|www\.|\bdoi: ?)\S+|\b[\w.+-]{1,64}@[\w-]+\.[\w.]+", re.I)
+_SITE = re.compile(r"https?://|\w\.(?:com|org|edu)\b")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b")
 _CITATION_SIGN = re.compile(
     r"\bet al\b|\bpp?\. ?\d|\bdoi\b|arxiv|\bISBN|\b\d+ ?\(\d+\)[:,]|\bvol\. ?\d|\d:\d+[-–]\d", re.I
@@ -53,16 +60,32 @@ _NUMBERS_ONLY = re.compile(r"[\s\d.,eEj+\-\[\]()]*\d[\s.,j\[\]()]*")
 _MOST_NOTICE_WORDS = 150
 _MOST_NUMBER_LINES = 5
 _LEAST_CONTENTS_LINES = 5
-_SIMILAR_CODE = 0.7
+_MOST_FRONT_MATTER_WORDS = 1500
+_POINTS_AHEAD = re.compile(r"\bfollowing\b|\bbelow\b|\b(?:is|are|this|follows|by|as):$")
 
 
 def clean(document: Document) -> None:
-    for step in (_sections, _contents, _notices, _listings, _title_page, _empty_headings):
+    document.blocks = list(_lead_ins(document))
+    if document.is_slides:
+        tidy_slides(document)
+    for step in (
+        _sections,
+        _contents,
+        _notices,
+        _lead_ins,
+        _listings,
+        _title_page,
+        _empty_headings,
+    ):
         document.blocks = list(step(document))
 
 
 def unnumbered(heading: str) -> str:
-    return _HEADING_NUMBER.sub("", heading) if re.match(r"\d|[A-Z]\.", heading) else heading
+    return _HEADING_NUMBER.sub("", heading)
+
+
+def is_contents_line(text: str) -> bool:
+    return bool(_CONTENTS_LINE.search(text))
 
 
 def is_caption(text: str) -> bool:
@@ -89,8 +112,10 @@ def _sections(document: Document) -> Iterator[Block]:
             suspects = (r for r, names in _SUSPECT_HEADINGS.items() if re.fullmatch(names, name))
             reason = next(suspects, None) if first.kind is Kind.HEADING else None
             level = first.level
-        is_certain = reason and not is_within and _ALWAYS_BOILERPLATE.search(name)
+        is_certain = reason and not is_within and _NEEDS_NO_CONFIRMING.search(name)
         body = section[first.kind is Kind.HEADING :]
+        if sum(block.words for block in body) > _MOST_FRONT_MATTER_WORDS:
+            is_certain = False  # its end may have been missed
         if is_within and document.is_slides and reason is not Reason.REFERENCES:
             reason = None
         if reason and (is_certain or _confirms(reason, body, is_within=is_within)):
@@ -113,12 +138,13 @@ def _confirms(reason: Reason, body: list[Block], *, is_within: bool) -> bool:
         for block in body
         if block.kind in (Kind.CODE, Kind.FORMULA)
         or (prose.reads_as_prose(block.text, 8) and not _is_cited_work(block.text))
-        if prose.ends_sentence(block.text) or block.words > 14 or block.kind is not Kind.ITEM
+        if prose.ends_sentence(block.text) or block.words > 14 or not block.is_running_text
     )
     if reason is Reason.CONTENTS:
         return explains <= 0.3 * words or len(_CONTENTS_LINE.findall(text)) > 2
     signs = sum(len(sign.findall(text)) for sign in (_YEAR, _LINK, _CITATION_SIGN))
-    signs += len(re.findall(r"\[\d+\]", text))
+    signs += len(re.findall(r"\[\d+\]|“[A-Z]", text))
+    signs += len(re.findall(r"\brecommend|\btextbooks?\b", text)) * 3
     return words <= 25 * signs or (not is_within and words < 15) or (signs > 0 and not explains)
 
 
@@ -135,7 +161,7 @@ def _contents(document: Document) -> Iterator[Block]:
     """Contents without a heading: dot leaders, or a run of lines with rising page numbers."""
 
     def page_number(block: Block) -> int | None:
-        found = re.search(r"[A-Za-z?).] (\d{1,4})$", block.text[-8:])
+        found = re.search(r"[A-Za-z?).|] (\d{1,4})$", block.text[-8:])
         return (
             int(found[1]) if found and block.words <= 16 and block.kind is not Kind.CODE else None
         )
@@ -149,16 +175,19 @@ def _contents(document: Document) -> Iterator[Block]:
                 _leave_out(document, Reason.CONTENTS, blocks)
                 continue
         for block in blocks:
-            if block.kind is not Kind.CODE and _CONTENTS_LINE.search(block.text):
+            if block.kind is not Kind.CODE and is_contents_line(block.text):
                 _leave_out(document, Reason.CONTENTS, [block])
             else:
                 yield block
 
 
 def _notices(document: Document) -> Iterator[Block]:
+    counts = Counter(block.text for block in document.blocks if block.words < 30)
     for block in document.blocks:
         is_text = block.is_running_text or block.kind is Kind.HEADING
-        if is_text and (reason := _notice(block)):
+        if is_text and counts[block.text] > 2 and _SITE.search(block.text):  # opens each chapter
+            _leave_out(document, Reason.BOILERPLATE, [block])
+        elif is_text and (reason := _notice(block)):
             _leave_out(document, reason, [block])
         else:
             yield block
@@ -183,15 +212,34 @@ def _notice(block: Block) -> Reason | None:
     return None if re.search(r"\w", text) else Reason.FIGURE
 
 
+def _lead_ins(document: Document) -> Iterator[Block]:
+    """A colon that announced a picture, or something else that is gone, points at nothing."""
+    for block, following in zip_longest(document.blocks, document.blocks[1:]):
+        is_dangling = following is None or following.kind is Kind.PICTURE
+        if following is not None and following.kind is Kind.HEADING:
+            is_dangling = document.is_slides
+        if block.kind is Kind.PARAGRAPH and block.text.endswith(":") and is_dangling:
+            start = sentence_spans(block.text)[-1][0]
+            sentence = block.text[start:]
+            if len(sentence.split()) > 5 and not _POINTS_AHEAD.search(sentence):
+                yield replace(block, text=f"{block.text[:-1]}.")
+                continue
+            document.leave_out(Reason.FIGURE, sentence, block.page)
+            if start:
+                yield replace(block, text=block.text[:start].rstrip())
+        elif block.kind is not Kind.PICTURE:
+            yield block
+
+
 def _listings(document: Document) -> Iterator[Block]:
-    """Neighbouring code becomes one listing, without variants and tables of printed numbers."""
+    """Neighbouring code becomes one listing, without copies and tables of printed numbers."""
     for is_code, group in groupby(document.blocks, lambda block: block.kind is Kind.CODE):
         if not is_code:
             yield from group
             continue
         blocks: list[Block] = []
         for block in group:
-            if blocks and _is_variant(blocks[-1].text, block.text):
+            if blocks and "\n" in block.text and block.text == blocks[-1].text:
                 _leave_out(document, Reason.REPEATED, [block])
             else:
                 blocks.append(block)
@@ -200,15 +248,6 @@ def _listings(document: Document) -> Iterator[Block]:
             lines = [block.text for block in blocks]
         text = "\n".join(_shortened(lines, document, blocks[0].page)).rstrip()
         yield replace(blocks[0], text=text)
-
-
-def _is_variant(earlier: str, later: str) -> bool:
-    """The same program again, as when a book gives it for several libraries."""
-    if "\n" not in earlier or earlier.startswith(("In [", ">>>")):
-        return False
-    if earlier == later or not prose.reads_as_code(earlier):
-        return earlier == later
-    return SequenceMatcher(None, earlier.split()[:100], later.split()[:100]).ratio() > _SIMILAR_CODE
 
 
 def _shortened(lines: list[str], document: Document, page: int | None) -> list[str]:
@@ -238,6 +277,7 @@ def _title_page(document: Document) -> Iterator[Block]:
     opening = max((i for i in range(first) if blocks[i].kind is Kind.HEADING), default=0)
     for index, block in enumerate(blocks):
         is_byline = block.kind is Kind.PARAGRAPH and (index < opening or block.page == 1)
+        is_byline |= block.page == 1 and index > 0 and block.text.count(",") > 1
         is_setup = block.kind is Kind.CODE and index < opening and index == 0
         if index < first and (is_byline or is_setup) and not document.is_slides:
             _leave_out(document, Reason.BOILERPLATE, [block])

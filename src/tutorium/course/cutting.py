@@ -5,9 +5,11 @@ cuts. An excerpt is bounded, so the time is linear in the document's length.
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from tutorium.course import prose
 from tutorium.course.cleaning import unnumbered
@@ -28,6 +30,11 @@ _LEANS_ON_PREVIOUS = re.compile(
     r"|Third|Finally|Another|Alternatively|For (?:example|instance)|In (?:this|that|other words))\b)"
 )
 _DEPENDENT_HEADING = re.compile(r"(?:solution|answer|proof|hint|output|example)s?\b", re.I)
+_GENERIC_HEADING = re.compile(
+    r"(?:introduction|overview|summary|discussion|conclusions?|background|motivation|key concepts"
+    r"|definitions?|examples?|exercises?|solutions?|notes?|abstract|warning|goals?)\W*\d*",
+    re.I,
+)
 
 # The cost of starting an excerpt at each kind of place.
 _AT_HEADING = 0.0
@@ -81,9 +88,17 @@ def cut(document: Document) -> list[Cut]:
     return cuts
 
 
+def heading_of(path: Sequence[str]) -> str:
+    """The last heading, after the one above it if it is only "Summary" or the like."""
+    *_, parent, last = ["", *map(unnumbered, path)]
+    return f"{parent}: {last}" if parent and _GENERIC_HEADING.fullmatch(last) else last
+
+
 def _units(document: Document) -> Iterator[_Unit]:
     levels = sorted(block.level for block in document.blocks if block.kind is Kind.HEADING)
-    ranks = {level: rank for rank, level in enumerate(sorted(set(levels)))}
+    # A level that is used once is the title's, and ranks with the next.
+    repeated = [level for level, count in Counter(levels).items() if count > 1]
+    ranks = {level: bisect_left(repeated, level) for level in set(levels)}
     path: list[Block] = []
     previous = None
     for block in document.blocks:
@@ -100,7 +115,7 @@ def _units(document: Document) -> Iterator[_Unit]:
         cost = _cut_cost(previous, block, is_slides=document.is_slides)
         joint = "\n" if in_list else "\n\n"
         for piece in _pieces(block):
-            if joint in (" ", ""):
+            if joint == " ":
                 cost = _IN_PARAGRAPH + _LEANING * bool(_LEANS_ON_PREVIOUS.match(piece.text))
             yield _Unit(piece, len(piece.markdown().split()), cost, crossing_cost, headings, joint)
             joint = " " if block.is_running_text else "\n\n"
@@ -192,9 +207,11 @@ def _render(units: list[_Unit], *, is_slides: bool) -> str:
         stands_alone &= all(unit.block.kind is not Kind.HEADING for unit in units[body:])
         stands_alone &= sum(unit.words for unit in units[body:]) >= MIN_WORDS
     pieces = []
-    for unit in units[body if stands_alone else max(0, body - 1) :]:
-        block = unit.block
-        if block.kind is Kind.HEADING:
-            block = replace(block, text=unnumbered(block.text))
-        pieces += [unit.joint, block.markdown()]
+    shown = units[body:] if stands_alone else units
+    for is_heading, group in groupby(shown, lambda unit: unit.block.kind is Kind.HEADING):
+        run = list(group)
+        if is_heading:
+            pieces.append(f"\n\n## {heading_of([unit.block.text for unit in run])}")
+        else:
+            pieces += [unit.joint + unit.block.markdown() for unit in run]
     return "".join(pieces).strip()

@@ -15,6 +15,7 @@ class Kind(Enum):
     CODE = auto()
     FORMULA = auto()
     TABLE = auto()
+    PICTURE = auto()  # marks where one stood, until cleaning
 
 
 class Reason(StrEnum):
@@ -79,7 +80,9 @@ class Document:
     omissions: list[Omission] = field(default_factory=list)
 
     def leave_out(self, reason: Reason, text: str, page: int | None = None) -> None:
-        words = text.split()
+        words = [
+            word for word in text.split() if word != "."
+        ]  # the dots that lead to a page number
         sample = " ".join(words[:_SAMPLE_CHARACTERS])[:_SAMPLE_CHARACTERS]
         self.omissions.append(Omission(reason, len(words), page, sample))
 

@@ -75,9 +75,9 @@ class Excerpt(BaseModel):
         if not isinstance(row, dict):
             return row
         fields = {str(key).strip().lower(): value for key, value in row.items()}
-        version = fields.get("format")
+        version = str(fields.get("format")).strip()
         # Checked before all else, since a later format may have other fields.
-        if isinstance(version, int | float) and version > FORMAT:
+        if version.replace(".", "", 1).isdecimal() and float(version) > FORMAT:
             raise ValueError(
                 f"format: {version} is newer than this Tutorium reads ({FORMAT}); upgrade it"
             )

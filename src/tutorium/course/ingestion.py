@@ -6,19 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tutorium.course.cleaning import clean, unnumbered
-from tutorium.course.cutting import Cut, cut
-from tutorium.course.document import Document, Omission
+from tutorium.course.cleaning import clean
+from tutorium.course.cutting import Cut, cut, heading_of
+from tutorium.course.document import Document
 from tutorium.course.excerpt import Excerpt, Origin, canonical_difficulty
 from tutorium.course.readers import read_document
 from tutorium.course.report import render_report
 from tutorium.course.results import FileResult, Ingestion
-from tutorium.course.slides import tidy_slides
 from tutorium.course.sources import find_sources
 from tutorium.errors import InputError, MissingExtraError
 from tutorium.explanation.concepts import build_graph
@@ -30,11 +28,6 @@ from tutorium.support.progress import progress_bar
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled|anonymous|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$|^slide \d"
     r"|^microsoft |\.\w{3,4}$|^\S+_\S+$",
-    re.I,
-)
-_GENERIC_HEADING = re.compile(
-    r"(?:introduction|overview|summary|discussion|conclusions?|background|motivation|key concepts"
-    r"|definitions?|examples?|exercises?|solutions?|notes?|abstract|preface|warning|goals?)\W*\d*",
     re.I,
 )
 
@@ -107,8 +100,6 @@ def _write(ingestion: Ingestion, out: StrPath | None, report: StrPath | None) ->
 
 def _read(path: Path, result: FileResult, labels: dict[str, str], owners: dict[str, str]) -> None:
     document = read_document(path)
-    if document.is_slides:
-        tidy_slides(document)
     clean(document)
     rows = list(_cut_rows(document, result, labels)) or list(_stored_rows(document, result.file))
     ids: dict[str, str] = {}
@@ -200,13 +191,8 @@ def _document_title(document: Document, file: str) -> str:
 
 
 def _titles(cuts: list[Cut], document_title: str) -> list[str]:
-    """The nearest heading, after the one above it if it is only "Summary" or the like."""
-    titles = []
-    for piece in cuts:
-        *_, parent, title = ["", document_title, *map(unnumbered, piece.headings)]
-        titles.append(
-            f"{parent}: {title}" if parent and _GENERIC_HEADING.fullmatch(title) else title
-        )
+    """Titles that come up more than once are numbered."""
+    titles = [heading_of([document_title, *piece.headings]) for piece in cuts]
     totals = Counter(titles)
     counts: Counter[str] = Counter()
     for index, title in enumerate(titles):

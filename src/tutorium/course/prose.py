@@ -57,6 +57,11 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-_END_CHARACTERS:]))
 
 
+def breaks_off(text: str) -> bool:
+    """Whether `text` stops where no statement could: after "the", "of" or a comma."""
+    return text.endswith((",", "(", "-")) or text.rpartition(" ")[2] in _FUNCTION_WORDS
+
+
 def reads_as_prose(text: str, least_words: int = 6) -> bool:
     """Whether `text` is made of clauses, and not of names, labels or numbers."""
     words = plain_words(text)
@@ -70,6 +75,8 @@ def reads_as_prose(text: str, least_words: int = 6) -> bool:
 
 def reads_as_code(text: str) -> bool:
     lines = [line.strip()[:200] for line in text.split("\n") if line.strip()]
+    if len(lines) > 1 and lines[0].startswith((">>> ", "$ ")):
+        return True
     return bool(lines) and 2 * sum(bool(_CODE_LINE.search(line)) for line in lines) >= len(lines)
 
 
@@ -101,10 +108,12 @@ def emphasised(text: str, mark: str) -> str:
 def scripted(text: str, *, raised: bool, after: str) -> str:
     """A superscript or subscript on the line: m^2, v_0, H2O. The mark of a note is dropped."""
     before = after[-_END_CHARACTERS:]
+    if len(text.split()) > 3:  # a whole line that was nudged
+        return text
     if raised and text in ("st", "nd", "rd", "th", "®", "™", "′", "′′", "°"):
         return text
     is_mark = re.fullmatch(r"[\d,–*∗†‡§]+|[a-e]", text)
-    if raised and is_mark and re.search(r"(?:[a-z]{4}|[a-z)][.,;:?”])$", before):
+    if raised and is_mark and re.search(r"(?:[a-z]{4}|[a-z)\]][.,;:?”])$", before):
         return ""
     if not raised and text.isdigit() and re.search(r"[A-Z][a-z]?\)?$", before):
         return text

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import zip_longest
 
 from tutorium.course import prose
 from tutorium.course.document import Block, Document, Kind, Reason
@@ -15,12 +16,12 @@ _LEAST_STATEMENT_WORDS = 4
 _FOOTER_SHARE = 0.5
 _SLIDES_COMPARED = 12
 _RECENT_SLIDES = 2
-_MOST_TITLE_SLIDE_WORDS = 40
+_MOST_TITLE_SLIDE_WORDS = 25
 
 
 def is_label(text: str) -> bool:
     """Whether the text of a free box names a part of a picture, and states nothing."""
-    lines = [prose.plain_words(line) for line in text.split("\n") if line.strip()]
+    lines = [re.findall(r"\S*[^\W\d]\S*", line[:500]) for line in text.split("\n")]
     if _EQUATION.search(text) or prose.reads_as_prose(text.replace("\n", " ")):
         return False
     return max(map(len, lines), default=0) < _LEAST_STATEMENT_WORDS
@@ -31,8 +32,11 @@ def tidy_slides(document: Document) -> None:
     if slides and _is_title_slide(slides[0]) and len(slides) > 2:
         title = slides[0][0]
         document.fields["title"] = document.fields.get("title") or title.text
-        for block in slides.pop(0):
-            document.leave_out(Reason.BOILERPLATE, block.text, block.page)
+        for block in slides[0]:
+            if not _is_sentence(block):
+                document.leave_out(Reason.BOILERPLATE, block.text, block.page)
+        notes = [block for block in slides[0] if _is_sentence(block)]
+        slides[:1] = [notes] if notes else []
     document.blocks = []
     last_title = None
     for slide in _without_repeats(slides, document):
@@ -45,15 +49,14 @@ def tidy_slides(document: Document) -> None:
 def _slides(blocks: list[Block]) -> list[list[Block]]:
     """Blocks by slide. Where slides have no numbers, each heading starts one."""
     slides: list[list[Block]] = []
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, following in zip_longest(blocks, blocks[1:]):
         is_heading = block.kind is Kind.HEADING
         if not slides or block.page != slides[-1][0].page or (is_heading and block.page is None):
             slides.append([])
         if is_heading and not slides[-1]:
             block = replace(block, text=_CONTINUED.sub("", block.text))
         elif is_heading:  # inside a slide, a heading is a line in large type
-            has_body = following is not None and following.page == block.page
-            has_body = has_body and following is not None and following.kind is not Kind.HEADING
+            has_body = following and following.page == block.page and not following.level
             text = block.text + (":" if has_body and block.text[-1].isalnum() else "")
             block = Block(Kind.PARAGRAPH, text, block.page)
         slides[-1].append(block)
@@ -64,14 +67,21 @@ def _title(slide: list[Block]) -> str | None:
     return slide[0].text.lower() if slide[0].kind is Kind.HEADING else None
 
 
+def _is_sentence(block: Block) -> bool:
+    return block.kind is Kind.PARAGRAPH and prose.reads_as_prose(block.text, least_words=10)
+
+
 def _is_title_slide(slide: list[Block]) -> bool:
+    """A first slide with a title, a few names and perhaps the speaker's notes."""
+    title, *rest = slide
+    names = [block for block in rest if not _is_sentence(block) and block.words > 1]
+    items = [block for block in names if block.kind is Kind.ITEM and block.words > 2]
     return (
-        slide[0].page == 1
-        and slide[0].kind is Kind.HEADING
-        and sum(block.words for block in slide[1:3]) <= _MOST_TITLE_SLIDE_WORDS
-        and sum(block.kind is Kind.ITEM and block.words > 6 for block in slide) == 0
-        and not any(prose.ends_sentence(b.text) and prose.reads_as_prose(b.text) for b in slide[:3])
-        and not any(block.words > _MOST_TITLE_SLIDE_WORDS for block in slide)
+        title.page == 1
+        and title.kind is Kind.HEADING
+        and len(items) <= 1
+        and all(block.is_running_text and not prose.ends_sentence(block.text) for block in names)
+        and sum(block.words for block in names) <= _MOST_TITLE_SLIDE_WORDS
     )
 
 
@@ -99,7 +109,7 @@ def _without_repeats(slides: list[list[Block]], document: Document) -> list[list
     for index, slide in enumerate(slides):
         later = texts[index + 1 : index + 1 + _SLIDES_COMPARED]
         is_step = len(slide) > 1 and any(texts[index] < other for other in later)
-        is_copy = texts[index] in texts[max(0, index - _SLIDES_COMPARED) : index]
+        is_copy = len(slide) > 1 and texts[index] in texts[max(0, index - _SLIDES_COMPARED) : index]
         blocks = []
         for block in slide:
             text = prose.one_line(block.text)

@@ -23,7 +23,7 @@ _LEFT_OUT_STYLES = {
     "date": Reason.BOILERPLATE,
 }
 _CODE_STYLE = re.compile(r"code|verbatim|preformatted|macro")
-_ALIGNED_ROW = re.compile(r"(\S{1,30})(?: *\t\s*| {2,})([^\W\d].*)")
+_ALIGNED_ROW = re.compile(r"(\S{1,30})(?: *\t\s*| {2,})([^\W\d]+ [^=;{}]+)")
 _MOST_HEADING_WORDS = 12
 _MOST_CELL_WORDS = 80
 _DEEPEST_STYLE = 10
@@ -99,7 +99,7 @@ class _Reader:
             yield Block(Kind.HEADING, prose.one_line(raw), level=level)
         elif _CODE_STYLE.search(style):
             yield Block(Kind.CODE, raw)
-        elif is_monospaced and row and not prose.reads_as_code(raw):
+        elif is_monospaced and row:
             yield list_item(f"`{row[1]}`: {prose.one_line(row[2])}")
         elif is_monospaced and (prose.reads_as_code(raw) or not prose.reads_as_prose(raw)):
             yield Block(Kind.CODE, raw)

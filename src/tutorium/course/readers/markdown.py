@@ -29,7 +29,7 @@ _NOT_CODE = re.compile(
     r"|.*(?:include|echo) ?= ?F"
 )
 _CALLOUT = re.compile(r"\{(?:admonition|note|tip|hint|warning|important|caution|prf:\w+)\}")
-_NOTEBOOK_SETUP = re.compile(r"^(?:%%tab|%load_ext|%matplotlib|#\|).*\n?", re.M)
+_NOTEBOOK_SETUP = re.compile(r"^(?:%%tab|#@tab|%load_ext|%matplotlib|#\|).*\n?", re.M)
 _MARKS = {"em_open": "*", "em_close": "*", "strong_open": "**", "strong_close": "**"}
 _MOST_WORDS_A_SLIDE = 120
 
@@ -57,6 +57,11 @@ def _declares_slides(fields: dict[str, Any]) -> bool:
     return any(name in fields for name in _SLIDE_FIELDS) or any(
         isinstance(name, str) and _SLIDE_FORMATS.search(name) for name in names
     )
+
+
+def _is_tab(token: Token) -> bool:
+    """One of several versions of a listing, each for another library."""
+    return bool(re.match(r"(?:%%|#@)tab (?!all)", token.content))
 
 
 class _Walk:
@@ -96,22 +101,35 @@ class _Walk:
                 case "fence" if _CALLOUT.match(token.info) and not in_callout:
                     inner = to_commonmark(token.content, self._formulas, comments_are_notes=False)
                     yield from self.blocks(_PARSER.parse(inner), in_callout=True)
+                case "fence" if _is_tab(token) and index and _is_tab(tokens[index - 1]):
+                    self._document.leave_out(Reason.REPEATED, token.content, self._page)
                 case "fence" | "code_block":
                     yield from self._code(token)
+                case "inline" if (
+                    tokens[index - 1].type == "admonition_title_open" and " " not in token.content
+                ):
+                    pass  # "Note", "Warning"
                 case "inline" if rows:
                     rows[-1].append(self._inline(token))
-                case "inline" if text := self._inline(token):
-                    yield self._text(text, tokens[index - 1], marker, len(numbers) - 1)
+                case "inline":
+                    yield from self._text(token, tokens[index - 1], marker, len(numbers) - 1)
                     marker = None
 
-    def _text(self, text: str, opener: Token, marker: str | None, depth: int) -> Block:
-        if opener.type == "heading_open":
-            heading = re.sub(r"^(\*+)([^*]+)\1$", r"\2", text)
-            return Block(Kind.HEADING, heading, self._page, int(opener.tag[1]))
-        if marker:
-            return list_item(text, depth, marker, self._page)
-        is_formula = re.fullmatch(r"\$\$[^$]+\$\$[.,]?", text)
-        return Block(Kind.FORMULA if is_formula else Kind.PARAGRAPH, text, self._page)
+    def _text(self, token: Token, opener: Token, marker: str | None, depth: int) -> Iterator[Block]:
+        text = self._inline(token)
+        kinds = [child.type for child in token.children or []]
+        if not text:
+            yield from [Block(Kind.PICTURE, "", self._page)] * ("image" in kinds)
+        elif opener.type == "heading_open":
+            heading = re.sub(r"(?<![^\s-])(\*{1,3})([^*]+)\1", r"\2", text)
+            yield Block(Kind.HEADING, heading, self._page, int(opener.tag[1]))
+        elif kinds == ["link_open", "text", "link_close"] and not prose.ends_sentence(text):
+            self._document.leave_out(Reason.REFERENCES, text, self._page)
+        elif marker:
+            yield list_item(text, depth, marker, self._page)
+        else:
+            is_formula = re.fullmatch(r"\$\$(?:(?!\$\$).)+\$\$[.,]?", text)
+            yield Block(Kind.FORMULA if is_formula else Kind.PARAGRAPH, text, self._page)
 
     def _code(self, token: Token) -> Iterator[Block]:
         code = _NOTEBOOK_SETUP.sub("", self._formulas.restore(token.content)).strip("\n").rstrip()

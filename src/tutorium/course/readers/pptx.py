@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
 import pptx
@@ -115,7 +116,11 @@ def _text_shape(shape: Element, page: int, document: Document) -> Iterator[Block
     if is_free and is_label(raw):
         document.leave_out(Reason.FIGURE, raw, page)
         return
-    is_list = _role(shape) in ("body", "obj") and sum(map(bool, raw.split("\n"))) > 1
+    lines = [text for runs in paragraphs if (text := office.marked_up(runs))]
+    if is_free and len(lines) > 2 and median(len(line.split()) for line in lines) <= 4:
+        yield Block(Kind.PARAGRAPH, "\n".join(lines), page)  # output, or a short list
+        return
+    is_list = _role(shape) in ("body", "obj") and len(lines) > 1
     for element, runs in zip(elements, paragraphs, strict=True):
         marker, text = prose.split_marker(office.marked_up(runs))
         settings = element.find(f"{_A}pPr")

@@ -1,11 +1,14 @@
-"""PDF. `file` opens it, `lines` reads a page, `layout` orders it and `blocks` finds its structure."""
+"""PDF: from characters to lines, to reading order, to groups of lines, to blocks."""
 
 from statistics import median
 
 from tutorium.course.document import Document, Reason
-from tutorium.course.readers.pdf import blocks, layout
+from tutorium.course.readers.pdf import layout
+from tutorium.course.readers.pdf.blocks import page_blocks
 from tutorium.course.readers.pdf.file import opened
+from tutorium.course.readers.pdf.grouping import Typesetting
 from tutorium.course.readers.pdf.lines import Page, read_page
+from tutorium.course.readers.pdf.slides import slide_blocks
 from tutorium.errors import InputError
 from tutorium.support.progress import progress_bar
 
@@ -35,7 +38,11 @@ def read(data: bytes) -> Document:
     _check_text(pages, document)
     for page in pages:
         page.lines = layout.in_reading_order(page.lines)
-    document.blocks = blocks.build(pages, outline, document)
+    setting = Typesetting(pages, outline, is_slides=document.is_slides)
+    if document.is_slides:
+        document.blocks = [b for page in pages for b in slide_blocks(page, setting, document)]
+    else:
+        document.blocks = page_blocks(pages, setting, document)
     return document
 
 

@@ -1,49 +1,58 @@
-"""Lines in reading order become headings, paragraphs, lists, code and formulas."""
+"""Groups of lines become headings, paragraphs, lists, code and formulas, across pages."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from tutorium.course import prose
-from tutorium.course.cleaning import is_caption, unnumbered
+from tutorium.course.cleaning import is_caption, is_contents_line
 from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
-from tutorium.course.readers.pdf.layout import body_size
+from tutorium.course.readers.pdf.grouping import (
+    CITED_ENTRY,
+    LARGE,
+    MOST_HEADING_WORDS,
+    RELATION,
+    SMALL,
+    Group,
+    Typesetting,
+    ends_paragraph,
+    is_formula,
+    is_same_size,
+)
 from tutorium.course.readers.pdf.lines import Line, Page
-from tutorium.course.slides import is_label
+
+FORMULA_MARK = "[formula]"
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z]")
-_RELATION = re.compile(r"[=≈≡≤≥∝<>→⇌]")
-_CITATION = re.compile(r"(?<=[\w)”.*]) \[[1-9]\d{0,2}(?:(?:, ?|[–-])[1-9]\d{0,2})*\]")
-_TAKES_BRACKETS = re.compile(
-    r"\b(?:in|on|of|to|is|and|see|interval|range|list|vector|array)$", re.I
+_NUMBERS = r"\[[1-9]\d{0,2}(?:(?:, ?|[–-])[1-9]\d{0,2})*\]"
+_CITATION = re.compile(
+    rf"(?:(?<=[\w)”.*]) |(?<=[a-z]{{4}})){_NUMBERS}(?![`\[])| \((?:e\.g\.,?|see) {_NUMBERS}\)"
 )
-_MOST_HEADING_WORDS = 18
-_NEARBY_LINES = 5
-_SMALL = 0.88  # of the body's size
-_LARGE = 1.12
+_TAKES_BRACKETS = re.compile(r"\b(?:in|on|of|to|is|and|see|interval|range|list|vector|array)$")
+_IMPRINT = re.compile(r"https?:|@|\bdoi\b|\b(?:received|accepted|published|dated)\b", re.I)
+_EMPTY_OUTPUT = re.compile(r"^`Out\[\d+\]:` ")  # a notebook's label for a picture
+_MOST_PAGES_INTERRUPTING = 2
+_LEAST_BOXED_WORDS = 20
 
 
 @dataclass(slots=True)
-class _Group:
-    """Lines that belong together. It `is_open` if its last line reaches the margin."""
+class _Paragraph:
+    """A block of running text that may go on after a column, a page, a figure or a footnote."""
 
-    lines: list[Line]
-    is_open: bool = False
+    index: int
+    pieces: list[str]
+    last: Line
+    page: int
+    is_open: bool
 
-    @property
-    def text(self) -> str:
-        return " ".join(line.text for line in self.lines)
 
-
-def build(pages: list[Page], outline: set[str], document: Document) -> list[Block]:
-    builder = _Builder(pages, outline, document)
+def page_blocks(pages: list[Page], setting: Typesetting, document: Document) -> list[Block]:
+    builder = _Builder(setting, document)
     for page in pages:
-        builder.add(page)
+        for group in setting.groups(page.lines):
+            builder.add(group, page.number)
     blocks = builder.finish()
-    if sum(bool(re.match(r"\[\d+\] ", block.text)) for block in blocks) > 2:
-        blocks = [_without_citations(b) if b.is_running_text else b for b in blocks]
+    if sum(bool(CITED_ENTRY.match(block.text)) for block in blocks) > 2:
+        return [_without_citations(block) if block.is_running_text else block for block in blocks]
     return blocks
 
 
@@ -55,283 +64,156 @@ def _without_citations(block: Block) -> Block:
     return replace(block, text=_CITATION.sub(replacement, block.text))
 
 
-def _key(heading: str) -> str:
-    return "".join(filter(str.isalpha, unnumbered(heading).lower()))
-
-
-def _leading(pages: list[Page], size: float) -> float:
-    """The usual distance between the lines of a paragraph, as a multiple of their size."""
-    steps = Counter(
-        round((below.y - above.y) / size, 1)
-        for page in pages
-        for above, below in pairwise(page.lines)
-        if above.size == below.size == size and below.text[0].islower()
-        if 0.9 * size < below.y - above.y < 2.6 * size
-    )
-    return steps.most_common(1)[0][0] if steps else 1.2
-
-
 class _Builder:
-    def __init__(self, pages: list[Page], outline: set[str], document: Document) -> None:
+    def __init__(self, setting: Typesetting, document: Document) -> None:
+        self._setting = setting
         self._document = document
-        self._outline = {_key(title) for title in outline} - {""}
-        self._size = body_size(pages)
-        self._leading = _leading(pages, self._size)
-        lines = [line for page in pages for line in page.lines]
-        self._unwrapper = prose.Unwrapper(line.text for line in lines)
-        typed = " ".join(line.text for line in lines if line.monospaced)
-        if len(typed) > 0.8 * sum(len(line.text) for line in lines) and prose.reads_as_prose(typed):
-            for line in lines:  # a typescript, not a listing
-                line.monospaced = False
         self._blocks: list[Block] = []
-        self._asides: list[Block] = []  # footnotes wait for the end of the paragraph they interrupt
-        self._tail: list[str] = []  # the last block's text, in pieces, while it may go on
-        self._is_open = False
-        self._last: Line | None = None
+        self._paragraphs: list[_Paragraph] = []
+        self._current: _Paragraph | None = None  # with nothing after it but footnotes
+        self._broken: _Paragraph | None = None  # stopped in mid-sentence by a table or a box
 
-    def add(self, page: Page) -> None:
-        groups = list(self._groups(page.lines))
-        if self._document.is_slides:
-            self._add_slide(groups, page.number)
-            return
-        for group in groups:
-            self._add(group, page.number)
+    def add(self, group: Group, page: int) -> None:
+        first = group.first
+        is_small = first.size < SMALL * self._setting.size
+        if first.monospaced and not first.in_figure:
+            self._start(Block(Kind.CODE, group.listing(), page))
+        elif is_contents_line(group.text):
+            self._start(Block(Kind.PARAGRAPH, group.text, page))
+        elif self._is_in_figure(group):
+            self._document.leave_out(Reason.FIGURE, group.text, page)
+        elif self._is_heading(group):
+            self._start(self._heading(group, page))
+        elif group.is_table:
+            self._add_table(group, page)
+        elif all(map(is_formula, group.lines)) and (first.math or not is_small):
+            self._add_formula(group, page)
+        elif paragraph := self._continued(group, page):
+            paragraph.pieces.append(self._setting.joined(group))
+            paragraph.last, paragraph.page, paragraph.is_open = group.lines[-1], page, group.is_open
+            self._current, self._broken = paragraph, None
+        elif is_caption(group.text) or self._is_debris(group):
+            self._document.leave_out(Reason.FIGURE, group.text, page)
+        elif is_small and page == 1 and (_IMPRINT.search(group.text) or len(group.lines) < 3):
+            self._document.leave_out(Reason.BOILERPLATE, group.text, page)
+        else:
+            self._add_text(group, page, is_footnote=is_small)
 
     def finish(self) -> list[Block]:
-        self._close()
-        sizes = sorted({b.level for b in self._blocks if b.kind is Kind.HEADING}, reverse=True)
-        levels = {size: level for level, size in enumerate(sizes, start=1)}
-        return [
-            replace(b, level=levels[b.level]) if b.kind is Kind.HEADING else b for b in self._blocks
-        ]
+        blocks = self._blocks
+        for paragraph in self._paragraphs:
+            text = self._setting.unwrapper.join(paragraph.pieces)
+            blocks[paragraph.index] = replace(blocks[paragraph.index], text=text)
+        ranks = sorted({b.level for b in blocks if b.kind is Kind.HEADING}, reverse=True)
+        levels = {rank: level for level, rank in enumerate(ranks, start=1)}
+        return [replace(b, level=levels[b.level]) if b.kind is Kind.HEADING else b for b in blocks]
 
-    def _groups(self, lines: list[Line]) -> Iterator[_Group]:
-        group = _Group([])
-        for index, line in enumerate(lines):
-            group.lines.append(line)
-            nearby = lines[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES]
-            column = [n for n in nearby if abs(n.left - line.left) < 4 * line.size]
-            margin = max((n.right for n in column if not n.monospaced), default=line.right)
-            following = lines[index + 1] if index + 1 < len(lines) else None
-            room = (margin - line.right) / line.size
-            if following is None or not self._continues(group.lines, following, room):
-                group.is_open = room < 1 and len(line.text) > 25
-                yield group
-                group = _Group([])
+    def _start(self, block: Block) -> None:
+        if self._current and self._current.is_open and not ends_paragraph(self._current.last):
+            self._broken = self._broken or self._current
+        if self._broken and (block.page or 0) - self._broken.page > _MOST_PAGES_INTERRUPTING:
+            self._broken = None
+        self._current = None
+        self._blocks.append(block)
 
-    def _continues(self, lines: list[Line], line: Line, room: float) -> bool:
-        """`room` is what the last line leaves free, in multiples of its size."""
-        first, last = lines[0], lines[-1]
-        step = (line.y - last.y) / last.size
-        indent = (line.left - last.left) / last.size
-        is_finished = prose.ends_sentence(last.text) or last.text.endswith(":")
-        if last.monospaced and first.monospaced:
-            return line.monospaced and 0 < step < 5
-        if _is_formula(last) and _is_formula(line) and _is_formula(first):
-            return abs(step) < 2.5
-        if not 0.5 < step < 1.22 * max(self._leading, 1.2) or abs(line.size / last.size - 1) > 0.08:
+    def _add_text(self, group: Group, page: int, *, is_footnote: bool) -> None:
+        marker, text = prose.split_marker(_EMPTY_OUTPUT.sub("", self._setting.joined(group)))
+        block = list_item(text, 0, marker, page) if marker else Block(Kind.PARAGRAPH, text, page)
+        if is_footnote and self._current and not is_same_size(self._current.last, group.first):
+            self._blocks.append(block)
+            return
+        self._start(block)
+        index = len(self._blocks) - 1
+        self._current = _Paragraph(index, [block.text], group.lines[-1], page, group.is_open)
+        self._paragraphs.append(self._current)
+
+    def _add_table(self, group: Group, page: int) -> None:
+        """Rules and wrapped cells part a table's rows; pieces with the same columns are joined."""
+        for block in table(group.cells(), page):
+            head, rule, *rows = block.text.split("\n")
+            for index in range(max(0, len(self._blocks) - 2), len(self._blocks)):
+                earlier = self._blocks[index]
+                is_near = index == len(self._blocks) - 1 or self._blocks[-1].words < 4
+                if is_near and earlier.page == page and f"\n{rule}\n" in earlier.text:
+                    text = "\n".join([earlier.text, head, *rows])
+                    self._blocks[index] = replace(earlier, text=text)
+                    return
+            self._start(block)
+
+    def _continued(self, group: Group, page: int) -> _Paragraph | None:
+        first = group.first
+        if prose.split_marker(first.text)[0] or CITED_ENTRY.match(first.text):
+            return None
+        reads_on = first.text[0].islower() or first.text[0] in ",.)"
+        current = self._current
+        if current and is_same_size(current.last, first):
+            is_finished = ends_paragraph(current.last)
+            has_moved = page != current.page or not 0 < first.y - current.last.y < 4 * first.size
+            was_cut = current.is_open and has_moved
+            was_interrupted = self._broken and (is_finished or (has_moved and not current.is_open))
+            if reads_on and not was_interrupted:
+                return current if was_cut or not is_finished else None
+            if was_cut and not is_finished and len(group.text) > 20 and not is_caption(group.text):
+                return current
+        broken = self._broken
+        if reads_on and broken and is_same_size(broken.last, first) and len(group.lines) > 1:
+            is_elsewhere = page != broken.page or first.y < broken.last.y
+            return broken if is_elsewhere and self._blocks[-1].kind is not Kind.FORMULA else None
+        return None
+
+    def _is_in_figure(self, group: Group) -> bool:
+        """An embedded drawing is scaled, so its type seldom has the body's size."""
+        if not group.first.in_figure or abs(group.first.size - self._setting.size) < 0.15:
             return False
-        if line.left > last.right or line.right < last.left or " | " in last.text + line.text:
-            return " | " in last.text and " | " in line.text
-        if last.text.endswith("-") and line.text[0].islower():
-            return True
-        next_word_fits = room > 0.55 * len(line.text.partition(" ")[0]) + 1
-        if line.monospaced or _is_formula(line) or _is_formula(last):
-            return not next_word_fits and abs(indent) < 2 and not last.text.endswith(":")
-        if marker := prose.split_marker(line.text)[0]:
-            is_ambiguous = marker != "-" or line.text[0] in "-–—+"
-            in_list = prose.split_marker(first.text)[0] and abs(line.left - first.left) < line.size
-            return is_ambiguous and not (is_finished or next_word_fits or in_list or indent > 0.5)
-        if re.match(r"\[\d+\] [A-Z]", line.text) and (is_finished or indent < -0.5):
-            return False
-        if (
-            last.bold != line.bold
-            and (next_word_fits or is_finished or len(lines) == 1 and line.text[0].isupper())
-        ) or self._is_listed(lines):
-            return False
-        if last.size > _LARGE * self._size or (line.text[0].islower() and not is_finished):
-            return True
-        hangs = len(lines) == 1 and (prose.split_marker(first.text)[0] or not is_finished)
-        is_indented = indent > 0.6 and not hangs
-        is_outdented = indent < -0.6 and len(lines) > 1
-        return not (next_word_fits or is_indented or is_outdented)
+        is_boxed_text = prose.reads_as_prose(group.text, _LEAST_BOXED_WORDS)
+        return not (is_boxed_text and prose.ends_sentence(group.text))
 
-    def _is_listed(self, lines: list[Line]) -> bool:
-        """Whether the lines are a heading that the PDF's outline names."""
-        if len(lines) > 3 or lines[-1].text.endswith((".", ",", ":")) or lines[0].text[0].islower():
-            return False
-        return _key(" ".join(line.text for line in lines)) in self._outline
-
-    def _add(self, group: _Group, page: int) -> None:
-        first, text = group.lines[0], group.text
-        is_small = first.size < _SMALL * self._size
-        is_body = not is_small and first.size < _LARGE * self._size
-        if first.monospaced:
-            self._start(Block(Kind.CODE, _listing(group.lines), page))
-        elif self._is_heading(group):
-            depth = text.partition(" ")[0].rstrip(".").count(".") if text[0].isdigit() else 0
-            rank = round(first.size) * 100 + 10 * first.bold - depth
-            self._start(Block(Kind.HEADING, self._joined(group, marked=False), page, rank))
-        elif is_caption(text) and not self._goes_on(group):
-            self._document.leave_out(Reason.FIGURE, text, page)
-        elif all(" | " in line.text for line in group.lines) and len(group.lines) > 1:
-            for block in table([line.text.split(" | ") for line in group.lines], page):
-                self._start(block)
-        elif all(map(_is_formula, group.lines)) and not is_small and not self._goes_on(group):
-            self._add_formula(group, page)
-        elif is_body and self._goes_on(group):
-            self._tail.append(self._joined(group))
-            self._is_open, self._last = group.is_open, group.lines[-1]
-        elif self._is_debris(text, is_body=is_body):
-            self._document.leave_out(Reason.FIGURE, text, page)
-        elif is_small and self._tail and self._last and self._last.size > first.size:
-            self._asides.append(self._text_block(group, page))
-        else:
-            self._start(self._text_block(group, page))
-            self._tail = [self._blocks[-1].text]
-            self._is_open, self._last = group.is_open, group.lines[-1]
-
-    def _is_debris(self, text: str, *, is_body: bool) -> bool:
+    def _is_debris(self, group: Group) -> bool:
+        text = group.text
         words = [word for word in prose.plain_words(text) if len(word) > 1]
-        if prose.split_marker(text)[0] and words or re.match(r"\[\d+\] ", text):
+        if (prose.split_marker(text)[0] and words) or CITED_ENTRY.match(text):
             return False
-        if is_body:
-            return len(words) < 0.3 * len(text.split()) and not _RELATION.search(text)
+        if SMALL <= group.first.size / self._setting.size <= LARGE:
+            return len(words) < 0.3 * len(text.split()) and not RELATION.search(text)
         return len(words) < 8 and not (len(words) > 2 and prose.ends_sentence(text))
 
-    def _goes_on(self, group: _Group) -> bool:
-        """Whether the group continues a paragraph that a column, a page or a figure broke."""
-        first = group.lines[0]
-        if not self._tail or self._last is None or abs(first.size / self._last.size - 1) > 0.08:
+    def _is_heading(self, group: Group) -> bool:
+        text, size = group.text, group.first.size / self._setting.size
+        if len(text.split()) > MOST_HEADING_WORDS or not re.search(r"[^\W\d_]{2}|\d [A-Z]", text):
             return False
-        if prose.split_marker(first.text)[0] or re.match(r"\[\d+\] [A-Z]", first.text):
+        if size < SMALL or RELATION.search(text) or group.first.cells or is_caption(text):
             return False
-        is_finished = prose.ends_sentence(self._last.text) or self._last.text.endswith(":")
-        is_next_line = 0 < first.y - self._last.y < 4 * first.size
-        if first.text[0].islower() and not _is_formula(first):
-            return not is_finished or (self._is_open and not is_next_line)
-        return self._is_open and not is_finished and not is_next_line and len(group.text) > 20
-
-    def _is_heading(self, group: _Group) -> bool:
-        first, text = group.lines[0], group.text
-        if len(text.split()) > _MOST_HEADING_WORDS or not re.search(r"[^\W\d_]{2}|\d [A-Z]", text):
-            return False
-        if (
-            first.size < _SMALL * self._size
-            or _RELATION.search(text)
-            or " | " in text
-            or is_caption(text)
-        ):
-            return False
-        if first.size > _LARGE * self._size or self._is_listed(group.lines):
-            return not text.endswith((",", ";")) and not (
-                text.endswith(".") and prose.reads_as_prose(text)
-            )
+        if size > LARGE or self._setting.is_in_outline(group.lines):
+            is_sentence = text.endswith(".") and prose.reads_as_prose(text)
+            return not (is_sentence or text.endswith((",", ";")))
         if text.endswith((".", ",", ";", ":")) or prose.split_marker(text)[0] == "-":
             return False
         return all(line.bold for line in group.lines) or bool(_SECTION_NUMBER.match(text))
 
-    def _add_formula(self, group: _Group, page: int) -> None:
-        """A formula on one line reads as text. Sums, matrices and stacks would be scrambled."""
-        if len(group.lines) == 1 and _RELATION.search(group.text):
-            self._start(Block(Kind.FORMULA, group.text, page))
-        elif _RELATION.search(group.text):
-            self._document.leave_out(Reason.FORMULA, group.text, page)
-            if not self._blocks or self._blocks[-1].text != "[formula]":
-                self._start(Block(Kind.FORMULA, "[formula]", page))
+    def _heading(self, group: Group, page: int) -> Block:
+        """Until `finish`, its level is a rank that grows with its prominence."""
+        number = _SECTION_NUMBER.match(group.text)
+        depth = number[0].rstrip(". ").count(".") if number else 0
+        is_item = prose.split_marker(group.text)[0] and group.first.size <= self._setting.size
+        rank = round(group.first.size) * 100 + 10 * (group.first.bold and not is_item) - depth
+        text = self._setting.joined(group, marked=False)
+        return Block(Kind.HEADING, text, page, rank - 9 * bool(is_item))
+
+    def _add_formula(self, group: Group, page: int) -> None:
+        """A formula on one line reads as text. Sums, matrices and roots would be scrambled."""
+        current, text = self._current, group.text
+        is_inline = current is not None and (
+            page == current.page and abs(group.first.y - current.last.y) < 1.1 * current.last.size
+        )
+        if len(group.lines) == 1 and RELATION.search(text[1:-1]) and not is_inline:
+            self._start(Block(Kind.FORMULA, text, page))
+        elif not RELATION.search(text) and not any(line.math for line in group.lines):
+            self._document.leave_out(Reason.FIGURE, text, page)
         else:
-            self._document.leave_out(Reason.FIGURE, group.text, page)
-
-    def _add_slide(self, groups: list[_Group], page: int) -> None:
-        texts = [g for g in groups if not g.lines[0].monospaced and re.search(r"\w\w", g.text)]
-        title = max(texts, key=lambda group: (group.lines[0].size, -group.lines[0].y), default=None)
-        if title is not None:
-            size = title.lines[0].size
-            stands_out = size > 1.05 * self._size or title.lines[0].bold or len(texts) == 1
-            is_alone = sum(group.lines[0].size == size for group in texts) <= 2
-            if stands_out and is_alone and len(title.text.split()) <= _MOST_HEADING_WORDS:
-                self._start(Block(Kind.HEADING, self._joined(title, marked=False), page, 1))
-                groups = [group for group in groups if group is not title]
-        anchors = [
-            g.lines[0]
-            for g in groups
-            if prose.split_marker(g.text)[0] or prose.reads_as_prose(g.text)
-        ]
-        edges = sorted({round(line.left / self._size) for line in anchors})
-        for group in groups:
-            first, text = group.lines[0], group.text
-            is_aligned = any(
-                -1 < (first.left - a.left) / a.size < 4
-                and abs(first.y - a.y) < 9 * a.size
-                and first.size > 0.75 * a.size
-                for a in anchors[:50]
-            )
-            is_small = first.size < 0.5 * self._size and not prose.reads_as_prose(text)
-            if first.monospaced and not is_small and prose.reads_as_code(_listing(group.lines)):
-                self._start(Block(Kind.CODE, _listing(group.lines), page))
-            elif (
-                len(group.lines) > 1
-                and all(" | " in line.text for line in group.lines)
-                and not is_small
-            ):
-                self._blocks += table([line.text.split(" | ") for line in group.lines], page)
-            elif is_small or (
-                not is_aligned and is_label("\n".join(line.text for line in group.lines))
-            ):
-                self._document.leave_out(Reason.FIGURE, text, page)
-            elif first.monospaced:
-                self._start(Block(Kind.CODE, _listing(group.lines), page))
-            else:
-                marker, rest = prose.split_marker(self._joined(group))
-                depth = min(sum(edge < round(first.left / self._size) for edge in edges), 1)
-                if marker or (is_aligned and len(anchors) > 1):
-                    self._start(
-                        list_item(
-                            rest,
-                            depth * (first.left - min(a.left for a in anchors) < 4 * self._size),
-                            marker or "-",
-                            page,
-                        )
-                    )
-                else:
-                    self._start(Block(Kind.PARAGRAPH, rest, page))
-
-    def _joined(self, group: _Group, *, marked: bool = True) -> str:
-        lines = [line.marked if marked else line.text for line in group.lines]
-        return re.sub(r"(?<=\w)(\*\*?) \1(?=\w)", " ", self._unwrapper.join(lines))
-
-    def _text_block(self, group: _Group, page: int) -> Block:
-        marker, text = prose.split_marker(self._joined(group))
-        return list_item(text, 0, marker, page) if marker else Block(Kind.PARAGRAPH, text, page)
-
-    def _start(self, block: Block) -> None:
-        self._close()
-        self._blocks.append(block)
-
-    def _close(self) -> None:
-        if len(self._tail) > 1:
-            self._blocks[-1] = replace(self._blocks[-1], text=self._unwrapper.join(self._tail))
-        self._blocks += self._asides
-        self._tail, self._asides = [], []
-
-
-def _is_formula(line: Line) -> bool:
-    if line.monospaced or not (line.math or _RELATION.search(line.text) or len(line.text) < 4):
-        return False
-    words = re.findall(r"(?<![\w^])[A-Za-z][a-z]{2,}(?![\w(\[^])", line.text)
-    return (
-        sum(map(len, words)) < 0.3 * len(line.text.replace(" ", ""))
-        and len(words) < 4
-        and not (prose.split_marker(line.text)[0] and line.text[0] not in "-–+∗·")
-    )
-
-
-def _listing(lines: list[Line]) -> str:
-    left = min(line.left for line in lines)
-    longest = max(lines, key=lambda line: len(line.text))
-    pitch = max((longest.right - longest.left) / len(longest.text), 0.3 * longest.size)
-    rows = []
-    for above, line in zip([lines[0], *lines], lines, strict=False):
-        blank = "\n" if line.y - above.y > 1.7 * line.size else ""
-        rows.append(blank + " " * round((line.left - left) / pitch) + line.text)
-    return "\n".join(rows)
+            self._document.leave_out(Reason.FORMULA, text, page)
+            if current and is_inline:
+                current.pieces += [FORMULA_MARK] * (current.pieces[-1] != FORMULA_MARK)
+            elif self._blocks and self._blocks[-1].kind is Kind.FORMULA:
+                self._blocks[-1] = replace(self._blocks[-1], text=FORMULA_MARK)
+            elif RELATION.search(text) or re.search("[∫∑∏√]", text):
+                self._start(Block(Kind.FORMULA, FORMULA_MARK, page))

@@ -1,10 +1,13 @@
 """Running headers and reading order, from where lines stand."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
+from tutorium.course import prose
 from tutorium.course.document import Document, Reason
 from tutorium.course.readers.pdf.lines import Line, Page
 
@@ -55,11 +58,17 @@ def drop_running_lines(pages: list[Page], document: Document) -> None:
             if is_common and pages_with >= min(len(pages) / 4, 8):
                 dropped |= {id(line) for _, line in row if line.size <= largest}
                 dropped |= {id(line) for _, line in repeated if _is_constant(line, seen, pages)}
-            dropped |= {id(line) for _, line in row if _PAGE_NUMBER.fullmatch(line.text)}
+            dropped |= {id(line) for page, line in row if _is_page_number(line, page)}
         for page in pages:
             if running := [line.text for line in page.lines if id(line) in dropped]:
                 document.leave_out(Reason.RUNNING, " ".join(running), page.number)
                 page.lines = [line for line in page.lines if id(line) not in dropped]
+
+
+def _is_page_number(line: Line, page: Page) -> bool:
+    if line.monospaced or not _PAGE_NUMBER.fullmatch(line.text):
+        return False
+    return not any(other is not line and abs(other.y - line.y) < 2 for other in page.lines)
 
 
 def _is_constant(line: Line, seen: dict[str, set[int]], pages: list[Page]) -> bool:
@@ -81,11 +90,7 @@ def _margin_lines(page: Page) -> Iterator[Line]:
                 break
             gap = abs(lines[index + 1].y - line.y) if index + 1 < len(lines) else page.height
             if gap > 1.7 * line.size:
-                yield from (
-                    outer
-                    for outer in lines[: index + 1]
-                    if not outer.monospaced or index < 2 and _PAGE_NUMBER.search(outer.text[-3:])
-                )
+                yield from lines[: index + 1]
                 break
             rows += gap > 0.6 * line.size
 
@@ -95,10 +100,10 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     gutter = _gutter(lines)
     if gutter is None:
         return _joined_cells(_top_down(lines))
-    spanning = sorted({line.y for line in lines if _crosses(line, gutter)})
+    spanning = _spanning_rows(lines, gutter)
     parts: dict[tuple[int, int], list[Line]] = defaultdict(list)
     for line in lines:
-        band = sum(y < line.y - 1 for y in spanning)
+        band = bisect_left(spanning, line.y - 1)
         is_spanning = band < len(spanning) and abs(spanning[band] - line.y) <= 1
         parts[band, 2 if is_spanning else int(line.left >= gutter)].append(line)
     return [
@@ -108,8 +113,17 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _crosses(line: Line, gutter: float) -> bool:
-    return line.left < gutter < line.right - line.size
+def _spanning_rows(lines: list[Line], gutter: float) -> list[float]:
+    """The heights of lines that cross the gutter, and of a wide table's rows."""
+    rows: dict[int, list[Line]] = defaultdict(list)
+    for line in lines:
+        rows[round(line.y)].append(line)
+    heights = {line.y for line in lines if line.left < gutter < line.right - line.size}
+    for cells in rows.values():
+        is_wide = len({cell.left >= gutter for cell in cells}) == 2
+        if is_wide and len(cells) > 3 and all(cell.text.count(" ") < 4 for cell in cells):
+            heights.add(cells[0].y)
+    return sorted(heights)
 
 
 def _gutter(lines: list[Line]) -> float | None:
@@ -156,11 +170,16 @@ def _top_down(lines: list[Line]) -> list[Line]:
 
 
 def _joined_cells(lines: list[Line]) -> list[Line]:
-    """Pieces of one row become one line. Three or more are the cells of a table."""
+    """Pieces of one row become one line. Those far apart are the cells of a table."""
     rows: list[list[Line]] = []
     for line in lines:
         last = rows[-1][-1] if rows else None
-        if last and abs(line.y - last.y) < 0.3 * line.size and line.left >= last.right:
+        if (
+            last
+            and abs(line.y - last.y) < 0.3 * line.size
+            and line.left >= last.right
+            and 0.85 < line.size / last.size < 1.18
+        ):
             rows[-1].append(line)
         else:
             rows.append([line])
@@ -170,16 +189,16 @@ def _joined_cells(lines: list[Line]) -> list[Line]:
 def _joined(cells: list[Line]) -> Line:
     if re.fullmatch(r"\(\d+(?:\.\d+)?[a-z]?\)", cells[-1].text):  # the number of an equation
         cells = cells[:-1]
-    gaps = [after.left - cell.right for cell, after in zip(cells, cells[1:], strict=False)]
-    is_table = not any(cell.math for cell in cells) and any(
-        gap > 2.5 * cells[0].size for gap in gaps
-    )
-    joint = " | " if is_table and (len(cells) > 2 or not cells[-1].text.isdigit()) else " "
+    is_math = any(cell.math for cell in cells)
+    is_spaced = any(after.left - cell.right > 2.5 * cell.size for cell, after in pairwise(cells))
+    is_table = is_spaced and not is_math and not prose.split_marker(f"{cells[0].text} x")[0]
+    joint = " | " if is_table else " "
     return replace(
         max(cells, key=lambda cell: len(cell.text)),
         text=joint.join(cell.text for cell in cells),
         marked=joint.join(cell.marked for cell in cells),
         left=cells[0].left,
         right=cells[-1].right,
-        math=any(cell.math for cell in cells),
+        math=is_math,
+        cells=tuple(cells) if is_table else (),
     )

@@ -8,23 +8,30 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from tutorium.course import prose
+from tutorium.course.readers.pdf.drawings import address, drawings
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|^(?:cm|sf|ec)\w{0,2}bx|cmb\d", re.I)
 _ITALIC = re.compile(r"ital|obli|-it$|^(?:cm|sf|ec)\w{0,2}(?:ti|sl)\d", re.I)
 _MATH = re.compile(r"math|symbol|^(?:cm|lm|tx|px|rtx)(?:mi|sy|ex|bsy)|^ms[ab]m", re.I)
 _FIXED_PITCH_FLAG = 1
 _LINE_END_HYPHENS = {0x02: "-", 0xAD: "-", 0xFFFE: "-"}
-# TeX fonts that come without a map to Unicode have their ligatures at these codes.
+# TeX fonts that come without a map to Unicode have ligatures and a few signs at these codes.
 _TEX_LIGATURES = dict(zip(range(0x1B, 0x20), ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "˚": "\u030a"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
-_SIGNS = _LINE_END_HYPHENS | _TEX_LIGATURES
+_SIGNS = _LINE_END_HYPHENS | _TEX_LIGATURES | {0x03: "□", 0x0F: "ε", 0x88: "•"}
+# The same goes for TeX's mathematical fonts, where a prime would otherwise read as a zero.
+_MATH_SIGNS = {
+    "CMSY": str.maketrans("01", "′∞"),
+    "CMMI": str.maketrans("`@", "ℓ∂"),
+    "CMEX": str.maketrans("\0\1\2\3\x10\x11\x12\x13hiDEPXRZQYpqrs", "()[]()()[]⟨⟩∑∑∫∫∏∏√√√√"),
+}
 
 # Distances, as multiples of the type's size.
 _CELL_GAP = 1.4
@@ -40,6 +47,8 @@ class Style(NamedTuple):
     italic: bool
     monospaced: bool
     math: bool
+    in_figure: bool
+    family: str
 
 
 @dataclass(slots=True)
@@ -65,6 +74,8 @@ class Line:
     bold: bool
     monospaced: bool
     math: bool
+    in_figure: bool
+    cells: tuple["Line", ...] = ()  # of a table's row
 
 
 @dataclass(slots=True)
@@ -80,7 +91,8 @@ class Page:
 def read_page(pdf: Any, number: int) -> Page:
     """Lines come in the order in which they are drawn, and end at wide gaps."""
     with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text_page:
-        spans = list(_spans(text_page.raw))
+        drawn = drawings(page)
+        spans = list(_spans(text_page.raw, drawn.figure_text))
         turns = Counter(span.style.turn for span in spans)
         turn = turns.most_common(1)[0][0] if spans else 0
         left, bottom, right, top = page.get_bbox()
@@ -88,24 +100,21 @@ def read_page(pdf: Any, number: int) -> Page:
         (x0, x1), (y0, y1) = (sorted(axis) for axis in zip(*corners, strict=True))
         # Text that runs sideways is an axis label, a watermark or a stamp in the margin.
         spans = [s for s in spans if s.style.turn == turn and y0 <= s.y <= y1 and s.style.size]
-        lines = [line for line in map(_line, _rows(spans)) if line.text]
-        has_picture = len(spans) < 50 and any(
-            page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_IMAGE], max_depth=3)
-        )
-    return Page(number, x1 - x0, y1 - y0, y0, lines, has_picture)
+        rows = (_with_underscores(row, drawn.rules) for row in _rows(spans))
+        lines = [line for line in map(_line, rows) if line.text]
+
+    return Page(number, x1 - x0, y1 - y0, y0, lines, drawn.has_picture)
 
 
 def _upright(x: float, y: float, turn: int) -> tuple[float, float]:
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turn % 4]
 
 
-def _spans(text_page: Any) -> Iterator[_Span]:
+def _spans(text_page: Any, figure_text: set[int]) -> Iterator[_Span]:
     count = pdfium.FPDFText_CountChars(text_page)
     codes = [pdfium.FPDFText_GetUnicode(text_page, index) for index in range(count)]
     owners = [
-        0
-        if code in (9, 10, 13, 32, 0xA0)
-        else _address(pdfium.FPDFText_GetTextObject(text_page, i))
+        0 if code in (9, 10, 13, 32, 0xA0) else address(pdfium.FPDFText_GetTextObject(text_page, i))
         for i, code in enumerate(codes)
     ]
     styles: dict[int, Style] = {}
@@ -116,24 +125,21 @@ def _spans(text_page: Any) -> Iterator[_Span]:
         if not owner:
             continue
         if owner not in styles:
-            styles[owner] = _style(text_page, start)
+            styles[owner] = _style(text_page, start, in_figure=owner in figure_text)
         style = styles[owner]
         pdfium.FPDFText_GetCharOrigin(text_page, start, x, y)
         pdfium.FPDFText_GetLooseCharBox(text_page, end - 1, box)
         left, baseline = _upright(x.value, y.value, style.turn)
         right = (box.right, box.top, -box.left, -box.bottom)[style.turn % 4]
-        text = "".join(chr(min(code, 0x10FFFF)) for code in codes[start:end]).translate(_SIGNS)
+        text = "".join(chr(min(code, 0x10FFFF)) for code in codes[start:end])
+        text = text.translate(_MATH_SIGNS.get(style.family, {})).translate(_SIGNS)
         if not text.isascii():  # characters past the first plane come as two halves
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         if text := prose.normalise(text).strip():
             yield _Span(text, style, left, right, baseline, start > 0 and codes[start - 1] == 32)
 
 
-def _address(pointer: Any) -> int:
-    return ctypes.addressof(pointer.contents) if pointer else 0
-
-
-def _style(text_page: Any, index: int) -> Style:
+def _style(text_page: Any, index: int, *, in_figure: bool) -> Style:
     matrix = pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(text_page, index, matrix)
     size = abs(pdfium.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.c, matrix.d)
@@ -151,6 +157,8 @@ def _style(text_page: Any, index: int) -> Style:
         monospaced=prose.is_monospaced(name)
         or bool(flags.value & _FIXED_PITCH_FLAG and not is_math),
         math=is_math,
+        in_figure=in_figure,
+        family=name[:4].upper(),
     )
 
 
@@ -164,7 +172,9 @@ def _rows(spans: list[_Span]) -> Iterator[list[_Span]]:
             is_bullet = len(row) == 1 and len(last.text) <= 3
             widest = scale * (40 if is_code else 2.5 * _CELL_GAP if is_bullet else _CELL_GAP)
             is_level = abs(span.y - base) <= _SAME_LINE * scale
-            if not is_level or span.left > right + widest or span.left < row[0].left - 0.1 * scale:
+            is_under_numerator = last.y < base - 0.2 * scale and span.y > base
+            back = row[0].left - 0.1 * scale if is_under_numerator else last.left - 2 * scale
+            if not is_level or not back <= span.left <= right + widest:
                 yield row
                 row = []
             elif span.text == last.text and abs(span.left - last.left) < 0.1 * scale:
@@ -177,6 +187,32 @@ def _rows(spans: list[_Span]) -> Iterator[list[_Span]]:
         yield row
 
 
+def _with_underscores(row: list[_Span], rules: dict[int, list[tuple[float, float]]]) -> list[_Span]:
+    """TeX draws an underscore as a short rule on the baseline."""
+    reach = 2 * row[0].style.size
+    underscores = [
+        _Span(
+            "_",
+            min(row, key=lambda s: max(s.left - right, left - s.right)).style,
+            left,
+            right,
+            row[0].y,
+            after_space=False,
+        )
+        for height in (-1, 0, 1)
+        for left, right in rules.get(round(row[0].y) + height, [])[:100]
+        if row[0].left - reach < left < row[-1].right + reach
+        if not any(span.left < (left + right) / 2 < span.right for span in row)
+    ]
+    if not underscores:
+        return row
+    spans = sorted([*row, *underscores], key=lambda span: span.left)
+    for before, span in pairwise(spans):
+        if "_" in (before.text, span.text) and span.left - before.right < 0.2 * span.style.size:
+            span.left, span.after_space = before.right, False
+    return spans
+
+
 def _line(row: list[_Span]) -> Line:
     weights: Counter[tuple[float, float]] = Counter()
     largest = max(span.style.size for span in row)
@@ -184,34 +220,40 @@ def _line(row: list[_Span]) -> Line:
         is_script = span.style.size < 0.8 * largest and len(span.text) < 6
         weights[span.style.size, round(span.y, 1)] += 0 if is_script else len(span.text)
     size, base = weights.most_common(1)[0][0]
-    length = sum(len(span.text) for span in row)
-
-    def share(quality: str) -> float:
-        return sum(len(span.text) for span in row if getattr(span.style, quality)) / length
-
-    is_code = share("monospaced") > 0.9
-    text, marked = (
-        (_code(row),) * 2 if is_code else _text(_with_fractions(row, size, base), size, base)
+    # In a formula most of the text may stand above or below the line, but "=" stands on it.
+    size, base = next(
+        ((s.style.size, s.y) for s in row if s.text == "=" and s.style.size >= size), (size, base)
     )
-    right = max(span.right for span in row)
+    is_code = _share(row, "monospaced") > 0.9
+    if is_code:
+        text = marked = _code(row)
+    else:
+        text, marked = _text(_with_fractions(row, size, base), size, base)
+    has_marker = len(row) > 1 and prose.split_marker(f"{row[0].text} x")[0]
     return Line(
         text,
         marked,
-        row[0].left,
-        right,
-        base,
-        size,
-        share("bold") > 0.9,
-        is_code,
-        share("math") > 0,
+        left=row[0].left,
+        right=max(span.right for span in row),
+        y=base,
+        size=size,
+        bold=_share(row[1:] if has_marker else row, "bold") > 0.9,
+        monospaced=is_code,
+        math=any(span.style.math for span in row[bool(has_marker) :]),
+        in_figure=row[0].style.in_figure,
     )
+
+
+def _share(row: list[_Span], quality: str) -> float:
+    having = sum(len(span.text) for span in row if getattr(span.style, quality))
+    return having / sum(len(span.text) for span in row)
 
 
 def _code(row: list[_Span]) -> str:
     longest = max(row, key=lambda span: len(span.text))
     pitch = max((longest.right - longest.left) / len(longest.text), 0.3 * longest.style.size)
     pieces = [row[0].text]
-    for before, span in zip(row, row[1:], strict=False):
+    for before, span in pairwise(row):
         spaces = max(round((span.left - before.right) / pitch), 0)
         pieces.append(" " * spaces + span.text)
     return "".join(pieces).replace("’", "'").replace("‘", "`")
@@ -223,72 +265,65 @@ def _with_fractions(row: list[_Span], size: float, base: float) -> list[_Span]:
     def side(span: _Span) -> int:
         return 0 if abs(span.y - base) < _SCRIPT_SHIFT * size else 1 if span.y < base else -1
 
-    groups = [(where, list(group)) for where, group in groupby(row, side)]
     spans: list[_Span] = []
-    index = 0
-    while index < len(groups):
-        (where, above), (next_where, below) = (
-            groups[index],
-            [*groups[index + 1 : index + 2], (0, [])][0],
-        )
-        is_stack = where == 1 and next_where == -1
-        offset = is_stack and above[0].left + above[-1].right - below[0].left - below[-1].right
-        if is_stack and abs(offset) < 0.25 * size:
-            parts = [_text(part, part[0].style.size, part[0].y)[0] for part in (above, below)]
-            text = "/".join(p if re.fullmatch(r"[\d.]+|[d∂]?\w", p) else f"({p})" for p in parts)
-            left, right = min(above[0].left, below[0].left), max(above[-1].right, below[-1].right)
-            style = above[0].style._replace(size=size, italic=False, bold=False)
-            spans.append(
-                _Span(
-                    text, style, left - _WORD_GAP * size, right + _WORD_GAP * size / 2, base, True
-                )
-            )
-            index += 2
+    above: list[_Span] = []
+    for where, group in groupby(row, side):
+        part = list(group)
+        offset = above[0].left + above[-1].right - part[0].left - part[-1].right if above else size
+        is_scripts = bool(spans and above) and above[0].left - spans[-1].right < 0.08 * size
+        if where == -1 and abs(offset) < 0.25 * size and not is_scripts:
+            spans.append(_fraction(above, part, size, base))
         else:
-            spans += above
-            index += 1
-    return spans
+            spans += above if where == 1 else [*above, *part]
+        above = part if where == 1 else []
+    return [*spans, *above]
+
+
+def _fraction(above: list[_Span], below: list[_Span], size: float, base: float) -> _Span:
+    parts = [_text(part, part[0].style.size, part[0].y)[0] for part in (above, below)]
+    text = "/".join(p if re.fullmatch(r"[\d.]+|[d∂]?\w", p) else f"({p})" for p in parts)
+    style = above[0].style._replace(size=size, italic=False, bold=False)
+    # Narrowed, so that spaces stand on both sides: "3/2 N" and not "3/2N".
+    return _Span(text, style, above[0].left + size, above[0].left, base, after_space=True)
 
 
 def _text(row: list[_Span], size: float, base: float) -> tuple[str, str]:
-    """The line as plain text, and with its emphasis."""
+    """The line as plain text, and with its emphasis and code marked."""
 
     def look(span: _Span) -> tuple[int, str]:
-        shift = span.y - base
-        if span.style.size < 0.9 * size and abs(shift) > _SCRIPT_SHIFT * size:
+        shift, style = span.y - base, span.style
+        if style.size < 0.9 * size and abs(shift) > _SCRIPT_SHIFT * size:
             return (1 if shift < 0 else -1), ""
-        style = span.style
-        return 0, "" if style.math else "**" if style.bold else "*" if style.italic else ""
+        if style.monospaced or style.math:
+            return 0, "`" * style.monospaced
+        return 0, "**" if style.bold else "*" if style.italic else ""
 
-    plain, marked = [""], []
+    plain: list[str] = []
+    marked: list[str] = []
     right = row[0].left
     groups = [(key, list(group)) for key, group in groupby(row, look)]
-    for index, ((shift, mark), spans) in enumerate(groups):
+    for (shift, mark), spans in groups:
         text = ""
         for span in spans:
-            gap = span.left - right
-            text += " " * (
-                gap > _WORD_GAP * size or (span.after_space and gap > -0.2 * size and not shift)
-            )
-            text += span.text
+            gap = (span.left - right) / size
+            is_apart = gap > _WORD_GAP or (span.after_space and gap > -0.2 and not shift)
+            text += " " * is_apart + span.text
             right = max(right, span.right)
         if shift:
-            script = prose.scripted(
-                text.replace(" ", ""), raised=shift > 0, after="".join(plain[-3:])
-            )
-            text = "" if index == 0 else " " * text.startswith(" ") + script
+            script = prose.scripted(text.replace(" ", ""), raised=shift > 0, after="".join(plain))
+            is_note_number = shift > 0 and not plain and len(row) > 3
+            text = "" if is_note_number else " " * (script != "" and text[0] == " ") + script
+        starts_word = not (text[:1].isalpha() and plain and plain[-1][-1:].isalpha())
         plain.append(text)
-        is_apart = (
-            len(groups) > 1
-            and not text.endswith("-")
-            and (index > 0 or text[0:1].isupper() or mark == "**")
-        )
-        marked.append(
-            prose.emphasised(text, mark)
-            if mark and is_apart and (index == 0 or not text[0].isalpha())
-            else text
-        )
+        marked.append(_marked(text, mark) if len(groups) > 1 and starts_word else text)
     return _mended(plain), _mended(marked)
+
+
+def _marked(text: str, mark: str) -> str:
+    if mark == "`":
+        is_link = "://" in text or "`" in text
+        return text if is_link else text.replace(text.strip(), f"`{text.strip()}`")
+    return prose.emphasised(text, mark) if mark and not text.endswith("-") else text
 
 
 def _mended(pieces: list[str]) -> str:

@@ -1,0 +1,111 @@
+import pytest
+
+from tests.course.documents import paragraph, read, text_of
+
+BODY = paragraph(0, 9)
+
+
+def converted(folder, markup):
+    text = text_of(read(folder, "notes.md", f"{BODY}\n\n{markup}\n"))
+    return text.removeprefix(BODY).strip()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        r"The sum $a_1 * b_1 + a_2 * b_2$ lies in $\{x\}$.",
+        "$$a\\\\b = \\frac{1}{2}$$",
+        "It costs $5 and then $6, or US$7.",
+        "Write `a *b* <div> $x$ {#y}` to see it.",
+        "```\n# not a heading\nif a < b:  # <!-- kept -->\n    print('$a_1$')\n```",
+        "A **lever** turns on a *fulcrum*, and List<T> holds a < b > c.",
+        "- one\n  - two\n- three",
+        "1. first\n2. second",
+        "| Force | Unit |\n|---|---|\n| weight | newton |",
+        "The set {a, b} and the list [[1, 2]] stay, as does the lever (**effort**) itself.",
+        "Figure 2 shows that the lever turns.",
+    ],
+)
+def test_content_passes_unchanged(tmp_path, markup):
+    assert converted(tmp_path, markup) == markup
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        (r"So \(x_1 = 2\) holds.", "So $x_1 = 2$ holds."),
+        ("$$\na\n- b\n= c\n$$", "$$a - b = c$$"),
+        ("\\[\nE = mc^2\n\\]", "$$E = mc^2$$"),
+        ("See [the lever](http://example.org/a) turn.", "See the lever turn."),
+        ("::: callout\nA lever turns.\n:::", "A lever turns."),
+        ("!!! note\n    A lever turns.", "A lever turns."),
+        ("```{note}\nA lever turns.\n```", "A lever turns."),
+        ("A lever turns.\n:label:`sec_levers`", "A lever turns."),
+        ("A lever turns (:numref:`fig_lever`).", "A lever turns."),
+        ("A lever turns [@ada1843, p. 3].<!-- check -->", "A lever turns."),
+        ('<div class="box">\n<b>Water</b> is H<sub>2</sub>O.\n</div>', "Water is H2O."),
+        ('![A lever](a.png){width="50%"}\n\nIt turns.', "It turns."),
+        ("It turns. It looks like this:\n\n![](a.png)", "It turns."),
+        ("```{=latex}\n\\center\n```\n\\small", ""),
+        ("It is ~~five~~ four.", "It is four."),
+    ],
+)
+def test_a_dialects_markup_is_removed(tmp_path, markup, expected):
+    assert converted(tmp_path, markup) == expected
+
+
+def test_front_matter_gives_the_labels_and_the_graph(tmp_path):
+    front = (
+        "---\ntitle: Levers\nSubject: Physics\ntopic: Mechanics\ndifficulty: 1\n"
+        "concepts: [lever, load]\nprerequisites: [[load, lever]]\n---\n"
+    )
+    (excerpt,) = read(tmp_path, "a.md", front + BODY).excerpts
+    assert (excerpt.title, excerpt.subject, excerpt.text) == ("Levers", "physics", BODY)
+    assert (excerpt.topic, excerpt.difficulty) == ("mechanics", "medium")
+    assert (excerpt.concepts, excerpt.prerequisites) == (["lever", "load"], [("load", "lever")])
+
+
+def test_each_excerpt_gets_the_part_of_a_supplied_graph_that_it_names(tmp_path):
+    front = "---\nconcepts: [spring, magnet, load]\nprerequisites: [[load, magnet]]\n---\n"
+    body = f"# One\n\n{paragraph(2, 12)}\n\n# Two\n\n{paragraph(3, 12)}"
+    one, two = read(tmp_path, "a.md", front + body).excerpts
+    assert (one.concepts, one.prerequisites) == (["spring", "load"], [])
+    assert (two.concepts, two.prerequisites) == (["magnet", "load"], [("load", "magnet")])
+
+
+def test_a_colon_in_an_unquoted_title_is_understood(tmp_path):
+    result = read(tmp_path, "a.md", f"---\ntitle: Levers: a start\nsubject: physics\n---\n{BODY}")
+    assert (result.excerpts[0].title, result.excerpts[0].subject) == ("Levers: a start", "physics")
+
+
+def test_a_free_text_subject_is_noted_and_the_flag_overrules(tmp_path):
+    text = f"---\nsubject: Simple machines\n---\n{BODY}"
+    result = read(tmp_path, "a.md", text)
+    assert result.excerpts[0].subject is None
+    assert "unknown subject 'Simple machines'" in result.notes[0]
+    assert read(tmp_path, "a.md", text, subject="mathematics").excerpts[0].subject == "math"
+
+
+def test_marp_slides_keep_their_number_and_notes_and_lose_their_builds(tmp_path):
+    slides = [
+        "<!-- _class: lead -->\n# Machines\n\nAutumn term",
+        "## Outline\n\n- Levers\n- Gears",
+        "## Levers\n\n- A lever turns on a fulcrum",
+        f"## Levers\n\n- A lever turns on a fulcrum\n- {BODY}\n\n<!-- {paragraph(1, 1)} -->",
+    ]
+    result = read(tmp_path, "a.md", "---\nmarp: true\n---\n" + "\n\n---\n\n".join(slides))
+    (excerpt,) = result.excerpts
+    assert excerpt.origin.page == 4
+    assert (
+        excerpt.text == f"## Levers\n\n- A lever turns on a fulcrum\n- {BODY}\n\n{paragraph(1, 1)}"
+    )
+
+
+def test_a_continued_pandoc_slide_has_one_title(tmp_path):
+    slides = f"## Levers {{.fragile}}\n\n{BODY}\n\n## Levers cont.\n\n. . .\n\n{paragraph(1)}"
+    result = read(tmp_path, "a.md", f"---\noutput: beamer_presentation\n---\n{slides}")
+    assert text_of(result) == f"## Levers\n\n{BODY}\n\n{paragraph(1)}"
+
+
+def test_deep_nesting_is_refused_rather_than_cut_off(tmp_path):
+    assert "nest deeper" in read(tmp_path, "a.md", "> " * 500 + BODY).error

@@ -1,0 +1,43 @@
+import textwrap
+
+import pytest
+
+from tests.course.documents import paragraph, read, text_of
+
+PARAGRAPHS = [paragraph(number) for number in range(3)]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\n \n\n"])
+@pytest.mark.parametrize("width", [50, 10_000])
+def test_paragraphs_are_found_however_they_are_wrapped(tmp_path, gap, width):
+    text = gap.join(textwrap.fill(one, width) for one in PARAGRAPHS)
+    found = text_of(read(tmp_path, "a.txt", text))
+    assert found.split() == " ".join(PARAGRAPHS).split()
+    if (gap, width) != ("\n", 50):  # there, a full last line hides the paragraph's end
+        assert found.split("\n\n") == PARAGRAPHS
+
+
+def test_a_gutenberg_book_loses_its_licence_and_keeps_its_chapters(tmp_path):
+    text = (
+        f"Title: Machines\n\n{paragraph(5)}\n\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\n"
+        f"CHAPTER I. LEVERS\n\n{paragraph(0, 10)}\n\nCHAPTER II. PULLEYS\n\n{paragraph(1, 10)}\n\n"
+        f"*** END OF THE PROJECT GUTENBERG EBOOK X ***\n\n{paragraph(6, 20)}"
+    )
+    result = read(tmp_path, "a.txt", text)
+    assert [(e.title, e.text) for e in result.excerpts] == [
+        ("LEVERS", paragraph(0, 10)),
+        ("PULLEYS", paragraph(1, 10)),
+    ]
+    assert list(result.words_left_out()) == ["boilerplate"]
+
+
+@pytest.mark.parametrize("suffix", ["md", "txt"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_gives_the_same_excerpts(tmp_path, suffix, encoding):
+    text = (
+        f"---\nsubject: physics\n---\n# Levers\n\n{paragraph(0, 10)} The café’s lever – “ours”.\n"
+    )
+    clean = read(tmp_path, f"a.{suffix}", text)
+    assert "café’s lever – “ours”" in text_of(clean)
+    saved = read(tmp_path, f"a.{suffix}", text.replace("\n", "\r\n").encode(encoding))
+    assert saved.excerpts == clean.excerpts
