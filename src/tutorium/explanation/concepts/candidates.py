@@ -1,5 +1,6 @@
 """Every phrase of a source that might be a concept, with the evidence for it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from tutorium.explanation.concepts.wordlists import FUNCTION_WORDS, RELATIONAL_N
 
 # What a use counts for where it is not a whole phrase in a sentence that teaches.
 _IN_COMPOUND, _IN_EXAMPLE, _IN_DEBRIS, _AGAIN_IN_SENTENCE = 0.35, 0.35, 0.1, 0.3
+_EPONYMOUS = re.compile(r"\w+['’]s? ")
 
 
 @dataclass(slots=True)
@@ -116,13 +118,20 @@ def _note_parts(here: dict[Phrase, Candidate]) -> None:
             for end in range(start + 1, phrase.end + 1):
                 if (part := here.get(Phrase(start, end))) and part is not candidate:
                     candidate.parts.add(part.key)
+                    # "Newton's second law" is short for "Newton's second law of motion".
+                    if _EPONYMOUS.match(part.name) and candidate.name.startswith(
+                        f"{part.name} of "
+                    ):
+                        part.same_as = candidate.key
 
 
 def _note_cues(here: dict[Phrase, Candidate], cues: list[Cue], number: int, worth: float) -> None:
     for cue in cues:
         candidate = here[cue.phrase]
         # An example's subject is incidental, however the sentence describes it.
-        strength = cue.strength if cue.strength >= GLOSSED and worth > _IN_DEBRIS else cue.strength * worth
+        strength = (
+            cue.strength if cue.strength >= GLOSSED and worth > _IN_DEBRIS else cue.strength * worth
+        )
         candidate.cue = max(candidate.cue, strength)
         # The first definition stands unless the source later names the term outright.
         is_better = candidate.definition is None or (
@@ -159,7 +168,7 @@ def _of_phrases(sentence: Sentence, phrases: list[Phrase]) -> Iterator[Phrase]:
             and sentence.tag(complement.end - 1) in tags.NOUNS
             and complement.end - complement.start <= 2
         ):
-            yield Phrase(phrase.end - 1, complement.end)
+            yield Phrase(tightened(sentence, phrase).start, complement.end)
 
 
 def _name(sentence: Sentence, phrase: Phrase, capitalised: set[str]) -> str:

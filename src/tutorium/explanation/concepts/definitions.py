@@ -10,6 +10,7 @@ from tutorium.explanation.concepts.reading import POSSESSIVES, Reader
 from tutorium.explanation.concepts.tokens import Sentence
 from tutorium.explanation.concepts.wordlists import (
     ARTICLES,
+    DOCUMENT_NOUNS,
     FUNCTION_WORDS,
     GENERAL_NOUNS,
     LABELLED_NOUNS,
@@ -26,9 +27,12 @@ _NAMING_WITH_AS = words("known referred designated abbreviated classified classe
 _ACTIVE_NAMING = words("call calls calling")
 _DEFINING_VERBS = words(
     """means mean refers refer denotes denote states consists consist describes measures measure
-    occurs occur happens arises says asserts holds tells expresses postulates involves equals"""
+    occurs occur happens arises expresses postulates involves equals"""
 )
-_DESCRIBING_VERBS = words("has have comes come gives counts relates specifies contains shows")
+# A law says something, but so does a person.
+_SAYING_VERBS = words("says asserts holds tells")
+_DESCRIBING_VERBS = words("has have comes come counts relates specifies contains shows")
+_QUANTIFYING = {("measured", "in"), ("given", "by"), ("calculated", "as"), ("calculated", "by")}
 _CONDITIONS = words("if iff when whenever provided")
 _POINTERS = words("this these that such")
 _PREDICATE_STARTS = ARTICLES | POSSESSIVES | words("any all what how when where one those")
@@ -53,7 +57,9 @@ def _names(text: Reader, index: int, renamed: Phrase | None = None) -> Iterator[
         # In "such functions are called injective functions" the new word is the adjective.
         head = singular(text.word(phrase.end - 1))
         is_known_head = any(singular(text.word(before)) == head for before in range(index))
-        is_coined = text.tag(phrase.start) == tags.ADJECTIVE and rarity(text.word(phrase.start)) > 0.7
+        is_coined = (
+            text.tag(phrase.start) == tags.ADJECTIVE and rarity(text.word(phrase.start)) > 0.7
+        )
         if phrase.end - phrase.start == 2 and is_known_head and is_coined:
             yield Cue(Phrase(phrase.start, phrase.start + 1), NAMED, same_as=phrase)
 
@@ -68,7 +74,9 @@ def _passive_naming(text: Reader) -> Iterator[Cue]:
     """Such as "is called X", "known as X" and "is said to be X"."""
     starts = []
     for index in text.where(_PASSIVE_NAMING):
-        if text.tag(index - 1) == tags.PRONOUN or text.word(index + 1) in words("it them this these"):
+        if text.tag(index - 1) == tags.PRONOUN or text.word(index + 1) in words(
+            "it them this these"
+        ):
             yield from _object_complement(text, index)
         elif text.word(index - 1) not in LABELLED_NOUNS or text.word(index + 1) in ARTICLES:
             starts.append((index, index + 1))
@@ -86,7 +94,11 @@ def _passive_naming(text: Reader) -> Iterator[Cue]:
             yield Cue(renamed, DEFINED)
         yield from _names(text, start, renamed)
     for index in text.where({"so-called"}):
-        yield from (Cue(Phrase(index + 1, p.end), NAMED) for p in text.phrases if p.start == index < p.end - 1)
+        yield from (
+            Cue(Phrase(index + 1, p.end), NAMED)
+            for p in text.phrases
+            if p.start == index < p.end - 1
+        )
 
 
 def _renamed(text: Reader, verb: int) -> Phrase | None:
@@ -143,7 +155,11 @@ def _object_complement(text: Reader, verb: int) -> Iterator[Cue]:
     speakers = [at for at in range(verb - 3, verb) if text.tag(at) == tags.PRONOUN and at > 1]
     fronted = speakers and text.tag(speakers[0] - 1) in tags.NOUNS | {tags.RELATIVE}
     name = text.name_at(verb + 1)
-    if fronted or text.has({"what", "which"}, verb - 9, verb) or (name and name.start in text.marked):
+    if (
+        fronted
+        or text.has({"what", "which"}, verb - 9, verb)
+        or (name and name.start in text.marked)
+    ):
         yield from _names(text, verb + 1)
 
 
@@ -157,6 +173,7 @@ def _gapped_names(text: Reader, start: int) -> Iterator[Cue]:
         after_object = text.tag(index - 1) in _OBJECTS | {tags.NUMBER}
         if is_joined and after_object and text.word(index) in ARTICLES:
             yield from _names(text, index)
+            is_joined = False
 
 
 def _is_whole_name(text: Reader, index: int) -> bool:
@@ -193,18 +210,38 @@ def _defined_subjects(text: Reader) -> Iterator[Cue]:
         is_copula = text.tag(verb) == tags.BE and text.word(verb + 1) not in {"not", "also"}
         if is_copula and text.word(after) == "defined":
             yield Cue(subject, NAMED)
-        elif (is_copula and _is_description(text, after)) or text.word(verb) in _DEFINING_VERBS:
+        elif is_copula and (text.word(after), text.word(after + 1)) in _QUANTIFYING:
+            yield Cue(subject, GLOSSED, defines=False)
+        elif (is_copula and _is_description(text, after)) or _explains(text, subject, verb):
             if not text.is_nominal(subject) and text.tag(subject.end) not in tags.FINITE:
                 continue
             sure = leads or opens_with_definition or text.word(whole.start - 1) in {"a", "an"}
             opens_with_definition |= leads
-            yield Cue(subject, DEFINED if sure else GLOSSED)
+            yield Cue(subject, DEFINED if sure and not _is_vague(text, subject) else GLOSSED)
         elif leads and text.is_nominal(subject):
             generic = text.word(0) in {"a", "an"} and text.word(verb) in _DESCRIBING_VERBS
             if generic and subject.end - subject.start > 1:
                 yield Cue(subject, GLOSSED)
             else:
                 yield Cue(tightened(text.sentence, subject), HINTED, defines=False)
+
+
+def _is_vague(text: Reader, subject: Phrase) -> bool:
+    """As in "the main reason is", and unlike "a set is" or "the range of a function is"."""
+    head = singular(text.word(subject.end - 1))
+    if head not in GENERAL_NOUNS and head not in DOCUMENT_NOUNS:
+        return False
+    is_bare = subject.end - subject.start == 1 or is_loose(text.word(subject.start))
+    is_generic = text.word(subject.end) == "of" and text.word(subject.end + 1) in {"a", "an"}
+    return is_bare and not is_generic and text.has({"the"}, subject.start - 2, subject.start)
+
+
+def _explains(text: Reader, subject: Phrase, verb: int) -> bool:
+    if text.word(verb) not in _SAYING_VERBS:
+        return text.word(verb) in _DEFINING_VERBS
+    return text.has({"how", "what", "whether"}, verb, verb + 3) or (
+        text.word(verb + 1) == "that" and subject.end > 1
+    )
 
 
 def _is_description(text: Reader, index: int) -> bool:
@@ -218,7 +255,11 @@ def _is_description(text: Reader, index: int) -> bool:
     kind = text.phrase_at(index)
     if kind and text.is_nominal(kind) and not text.has({"of"}, kind.start, kind.end):
         is_listed = text.tag(kind.end) == tags.CONJUNCTION
-        if text.ends_clause(kind.end) and not is_listed and text.word(kind.end) not in _NARROWERS | {"("}:
+        if (
+            text.ends_clause(kind.end)
+            and not is_listed
+            and text.word(kind.end) not in _NARROWERS | {"("}
+        ):
             return False
     return not any(text.tag(index + n) in {"", tags.STOP} for n in range(_SHORTEST_DEFINITION))
 
@@ -354,7 +395,11 @@ def _gloss(text: Reader, phrase: Phrase) -> float:
         return DEFINED
     if word == "which":
         is_copula = text.tag(index + 1) == tags.BE and _is_description(text, index + 2)
-        return DEFINED if is_copula or following in _DEFINING_VERBS | {"counts"} else HINTED
+        return (
+            DEFINED
+            if is_copula or following in _DEFINING_VERBS | _SAYING_VERBS | {"counts"}
+            else HINTED
+        )
     if following == "which" and word in {"in", "by"}:
         return GLOSSED
     if mark != ",":

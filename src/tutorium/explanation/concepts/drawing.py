@@ -1,8 +1,8 @@
 """A concept graph in layers, prerequisites at the top: as coordinates and as SVG."""
 
+import html
 import textwrap
 from graphlib import TopologicalSorter
-from html import escape
 from statistics import fmean
 from typing import TypedDict
 
@@ -171,7 +171,7 @@ def draw_svg(graph: ConceptGraph) -> str:
     drawing = layout(graph)
     width, height = drawing["width"], drawing["height"]
     order = "; ".join(f"{earlier} before {later}" for earlier, later in graph.prerequisites)
-    label = escape(f"Concepts: {', '.join(graph.concepts) or 'none'}. {order}".strip())
+    label = _escaped(f"Concepts: {', '.join(graph.concepts) or 'none'}. {order}".strip())
     return "".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{label}" '
@@ -201,13 +201,18 @@ def _box(node: Node, definition: str | None) -> str:
     centre = node["x"] + node["width"] / 2
     first = node["y"] + (node["height"] - _LINE_HEIGHT * len(node["lines"])) / 2 + _FONT_SIZE - 1
     lines = "".join(
-        f'<text x="{centre:g}" y="{first + index * _LINE_HEIGHT:g}">{escape(line)}</text>'
+        f'<text x="{centre:g}" y="{first + index * _LINE_HEIGHT:g}">{_escaped(line)}</text>'
         for index, line in enumerate(node["lines"])
     )
     dashes = "" if definition else ' stroke-dasharray="3 3"'
     return (
-        f"<g><title>{escape(definition or node['name'])}</title>"
+        f"<g><title>{_escaped(definition or node['name'])}</title>"
         f'<rect x="{node["x"]:g}" y="{node["y"]:g}" width="{node["width"]:g}" '
         f'height="{node["height"]:g}" rx="6" fill="#3b82f6" '
         f'fill-opacity="{0.3 * node["weight"] ** 2:.2f}" stroke="#3b82f6"{dashes}/>{lines}</g>'
     )
+
+
+def _escaped(text: str) -> str:
+    # XML has no way to write control characters.
+    return html.escape("".join(filter(str.isprintable, text)))

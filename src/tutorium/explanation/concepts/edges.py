@@ -18,7 +18,9 @@ _SHORT_SENTENCE = 12
 _LEARN = r"(?:understand|learn|study|grasp|defin|discuss)\w*"
 _BEFORE_GOAL = re.compile(rf"(?:before|to) (?:\w+ ){{0,2}}{_LEARN} (?:\w+ ){{0,3}}$", re.IGNORECASE)
 _NEED = re.compile(r"\b(?:first|must|need)\b")
-_RESTS_ON = re.compile(r" (?:builds? on|presupposes?|(?:is|are) (?:based on|derived from)) (?:\w+ )?")
+_RESTS_ON = re.compile(
+    r" (?:builds? on|presupposes?|(?:is|are) (?:based on|derived from)) (?:\w+ )?"
+)
 
 
 def derive_edges(
@@ -29,8 +31,11 @@ def derive_edges(
 ) -> list[Edge]:
     """Edges without a cycle. `definitions` holds the defining sentences' numbers."""
     source = _Source(concepts, definitions, sentences, text)
-    proposals = (*source.stated(), *source.by_name(), *source.by_definition(), *source.by_use())
-    return _reduced(concepts, proposals)
+    stated = list(source.stated())
+    # Where the author says what to learn first, nothing inferred goes before it.
+    starts = {earlier for earlier, _ in stated}
+    inferred = (*source.by_name(), *source.by_definition(), *source.by_use())
+    return _reduced(concepts, stated + [edge for edge in inferred if edge[1] not in starts])
 
 
 class _Source:
@@ -89,7 +94,11 @@ class _Source:
         """An undefined concept follows the defined one with which it is brought in."""
         defining = set(self.definitions.values())
         for concept, number in self.introduced.items():
-            if not self._recurs(concept) or number in defining or is_example(self.sentences[number]):
+            if (
+                not self._recurs(concept)
+                or number in defining
+                or is_example(self.sentences[number])
+            ):
                 continue
             for term in self._latest_first(self.used[number]):
                 if self.definitions.get(term, number) < number:

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tutorium.explanation.concepts.lexicon import fold, inflections, is_known, singular
+from tutorium.explanation.concepts.lexicon import fold, inflections, singular
 from tutorium.explanation.concepts.wordlists import ARTICLES, FUNCTION_WORDS
 
 _PIECE = re.compile(
     r"(?P<word>(?:[^\W_][\u0300-\u036f]*)+(?:\+\+|#(?!\w))?)(?:['’]s\b|(?<=s)['’])?"
     r"|(?P<mark>\n[ \t\r]{0,80}\n|[^\s\-‐‑–_`$\u00ad]|(?<=\s)[-–](?=\s))"
 )
+_INNER_MARKS = frozenset("*\"'“”‘’")
+_MOST_FILLERS = 6
 _SHORTEST_LOOSE_PIECE = 3
 
 
@@ -76,13 +78,14 @@ class MentionFinder:
         for index in range(first, len(pieces)):
             word = folded[index]
             if key + word not in self._prefixes:
-                # Emphasis may close inside a name, and an article may follow its "of".
+                # Emphasis or a quotation may close inside a name; an article may follow its "of".
                 skipped += 1
-                if skipped <= 6 and (word == "*" or (word in ARTICLES and key.endswith("of"))):
+                is_filler = word in _INNER_MARKS or (word in ARTICLES and key.endswith("of"))
+                if is_filler and skipped <= _MOST_FILLERS:
                     continue
                 return
             piece = pieces[index]
-            spaced = key and piece.string[piece.start() - 1].isspace()
+            spaced = key and (skipped or piece.string[piece.start() - 1].isspace())
             if spaced and (_is_slight(word) or _is_slight(folded[index - 1])):
                 firm_breaks.add(len(key))
             key += word
@@ -101,9 +104,8 @@ def _is_slight(word: str) -> bool:
 
 def _required_capitals(name: str) -> str:
     """The name, if in lower case it would be some other word: WHO, IT, A."""
-    if name.isalpha() and name.isupper() and (len(name) < 3 or name.lower() in FUNCTION_WORDS):
-        return name
-    return name if name.isalpha() and name.isupper() and is_known(name.lower()) else ""
+    is_ambiguous = len(name) == 1 or name.lower() in FUNCTION_WORDS
+    return name if name.isalpha() and name.isupper() and is_ambiguous else ""
 
 
 def _spellings(name: str) -> Iterator[list[str]]:

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from tutorium.explanation.concepts import tagging as tags
 from tutorium.explanation.concepts.lexicon import lemmas, singular, usual_tag
 from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.concepts.wordlists import LOOSE_MODIFIERS, TERM_NOUNS, WEAK_MODIFIERS
+from tutorium.explanation.concepts.wordlists import (
+    LOOSE_MODIFIERS,
+    RESULT_NOUNS,
+    TERM_NOUNS,
+    WEAK_MODIFIERS,
+)
 
 MOST_WORDS = 4
 _VERBAL_MODIFIERS = frozenset({tags.PARTICIPLE, tags.GERUND})
 _BEFORE_VERBAL_MODIFIER = frozenset({tags.DETERMINER, tags.POSSESSIVE, tags.ADJECTIVE, tags.NUMBER})
-_BEFORE_BARE_PHRASE = frozenset({tags.PREPOSITION, tags.STOP, tags.VERB_S, tags.VERB, tags.GERUND, ""})
+_BEFORE_BARE_PHRASE = frozenset(
+    {tags.PREPOSITION, tags.STOP, tags.VERB_S, tags.VERB, tags.GERUND, ""}
+)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -38,6 +45,8 @@ def _run_end(sentence: Sentence, start: int) -> int:
     has_noun = False
     for index in range(start, len(sentence.tokens)):
         tag, word = sentence.tag(index), sentence.word(index)
+        if has_noun and any(at == index and mark[0] not in "*_" for at, _, mark in sentence.marked):
+            break  # What is quoted after a noun is an instance of it: the prefix "un".
         if tag in tags.NOUNS:
             has_noun, end = True, index + 1
             goes_on = sentence.tag(index + 1) == tags.POSSESSIVE or _is_capitalised(sentence, index)
@@ -78,13 +87,17 @@ def _is_capitalised(sentence: Sentence, index: int) -> bool:
 
 def _continues_name(sentence: Sentence, index: int) -> bool:
     """As in "Newton's second law" and "average kinetic energy", unlike "a point distant from"."""
-    relational = sentence.word(index).endswith(("al", "ic")) and sentence.tag(index + 1) in tags.NOUNS
+    relational = (
+        sentence.word(index).endswith(("al", "ic")) and sentence.tag(index + 1) in tags.NOUNS
+    )
     return relational or sentence.tag(index - 1) == tags.POSSESSIVE
 
 
 def _is_eponym(sentence: Sentence, index: int) -> bool:
     token = sentence.tokens[index]
-    return token.text[0].isupper() and (index > 0 or not usual_tag(token.lower).startswith("NN"))
+    owns_result = any(sentence.word(index + n) in RESULT_NOUNS for n in (2, 3))
+    is_name = index > 0 or owns_result or not usual_tag(token.lower).startswith("NN")
+    return token.text[0].isupper() and is_name
 
 
 def is_loose(word: str) -> bool:

@@ -15,6 +15,7 @@ from tutorium.explanation.concepts.wordlists import (
     GENERAL_NOUNS,
     LOOSE_MODIFIERS,
     NUMBERS,
+    RESULT_NOUNS,
     TERM_NOUNS,
 )
 
@@ -34,7 +35,8 @@ def select(candidates: dict[str, Candidate], word_count: int) -> dict[str, float
     usable = {key: found for key, found in candidates.items() if _is_well_formed(found)}
     kinds = Counter(_head(found) for found in usable.values() if _is_kind(found))
     _note_siblings(usable)
-    scores = {key: _salience(found, kinds) for key, found in usable.items()}
+    sentence_count = len({number for found in usable.values() for number in found.uses})
+    scores = {key: _salience(found, kinds, sentence_count) for key, found in usable.items()}
     for key, found in usable.items():
         if found.same_as in scores:
             scores[found.same_as] = max(scores[found.same_as], scores[key])
@@ -46,10 +48,24 @@ def select(candidates: dict[str, Candidate], word_count: int) -> dict[str, float
         needed = _LEAST_SALIENCE if len(chosen) >= _FEWEST_CONCEPTS else _LEAST_SALIENCE / 2
         if scores[key] < needed or len(chosen) >= min(2 * room, _MOST_CONCEPTS):
             break
-        if (len(chosen) < room or found.cue >= DEFINED) and not _is_redundant(found, chosen, usable):
-            # Either of two names for one thing counts as a mention of both.
-            chosen[key] = _LEAST_WEIGHT if found.same_as in chosen else _weight(scores[key])
+        if (len(chosen) < room or found.cue >= DEFINED) and not _is_redundant(
+            found, chosen, usable
+        ):
+            chosen[key] = (
+                _LEAST_WEIGHT if _is_minor(found, chosen, usable) else _weight(scores[key])
+            )
     return chosen
+
+
+def _is_minor(found: Candidate, chosen: dict[str, float], usable: dict[str, Candidate]) -> bool:
+    """Whether a good explanation could do without these very words."""
+    in_passing = found.spellings.total() == 1 and found.cue < HINTED
+    # A second name counts as a mention of the first, and "elastic" says all of "elastic demand".
+    modifier = usable.get(identity(found.name.split()[0]))
+    restates = (
+        modifier and modifier.key in chosen and not modifier.nominal and modifier.cue >= NAMED
+    )
+    return in_passing or found.same_as in chosen or bool(restates and found.alone == 1)
 
 
 def _note_siblings(candidates: dict[str, Candidate]) -> None:
@@ -71,13 +87,20 @@ def _weight(salience: float) -> float:
     return round(_LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * min(1.0, max(0.0, share)), 2)
 
 
-def _salience(found: Candidate, kinds: Counter[str]) -> float:
+def _salience(found: Candidate, kinds: Counter[str], sentence_count: int) -> float:
     """How strongly the source presents a phrase as one of its concepts."""
     words = _words(found)
     rare = max(rarity(word) for word in words)
     uses = sum(found.uses.values())
     score = math.log2(1 + uses) * (0.6 + 0.4 * rare) + 0.4 * rare + 3 * found.cue**1.5
-    score += 0.3 * min(2, found.in_definitions) + 0.2 * (found.first == 0)
+    # A word met only in one definition is its wording, which an explanation is free to change.
+    score += (
+        0.3 * min(2, found.in_definitions) * (found.spellings.total() > 1 or found.cue >= HINTED)
+    )
+    score += 0.2 * (found.first == 0)
+    if len(found.uses) > 2 and uses > 1.5:
+        # What runs through the whole source is its topic.
+        score += len(found.uses) / sentence_count
     if " " in found.name and found.alone:
         # A compound that recurs is a term, and so is one of several kinds of one thing.
         score += 0.6 * (found.spellings.total() > 1)
@@ -94,12 +117,12 @@ def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
     is_general = head in GENERAL_NOUNS or head in TERM_NOUNS or head in LOOSE_MODIFIERS
     is_adjective = 2 * found.nominal < count
     doubts = (
-        (0.0, head in DOCUMENT_NOUNS),
+        (0.0, head in DOCUMENT_NOUNS and found.cue < DEFINED),
         (0.0, is_adjective and (is_loose(words[-1]) or not found.alone)),
         (0.4 + 0.4 * rare, is_adjective and found.cue < HINTED),
         (0.6, not found.alone and len(words) == 1),
-        (0.7 if found.cue >= DEFINED and count > 2 else 0.35, is_general and len(words) == 1),
-        (0.8, is_general and len(words) > 1 and count == 1 and found.cue < GLOSSED),
+        (0.8 if found.cue >= DEFINED and count > 1 else 0.35, is_general and len(words) == 1),
+        (0.65, is_general and len(words) > 1 and count == 1 and found.cue < GLOSSED),
         (0.6, is_general and len(words) > 1 and is_loose(words[0]) and found.cue < DEFINED),
         (0.7, count == 1 and found.cue < GLOSSED and not _is_kind(found)),
         (0.7, found.capitalised == count and found.cue < (DEFINED if len(words) == 1 else HINTED)),
@@ -112,10 +135,13 @@ def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
 
 def _is_redundant(found: Candidate, chosen: dict[str, float], usable: dict[str, Candidate]) -> bool:
     """Whether it is only a piece of a chosen concept, or a passing combination of others."""
+    is_piece = any(found.key in usable[key].parts for key in chosen)
     if found.cue >= GLOSSED:
-        return False
+        return is_piece and found.key in GENERAL_NOUNS & RESULT_NOUNS
     count = found.spellings.total()
-    if any(found.key in usable[key].parts and usable[key].spellings.total() >= count for key in chosen):
+    if any(
+        found.key in usable[key].parts and usable[key].spellings.total() >= count for key in chosen
+    ):
         return True
     words = _words(found)
     if count > 1 or len(words) == 1 or found.cue >= HINTED:

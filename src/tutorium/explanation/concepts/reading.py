@@ -100,7 +100,9 @@ class Reader:
             phrase = self.name_at(index) if joints else None
             if not phrase or not self._is_list_item(phrase, joints):
                 return
-            restates = joints == {"(", "or"} or (joints == {",", "or"} and first == self._before(index))
+            restates = joints == {"(", "or"} or (
+                joints == {",", "or"} and first == self._before(index)
+            )
             yield phrase, first if restates else None
 
     def subjects(self) -> Iterator[tuple[Phrase, int]]:
@@ -122,7 +124,9 @@ class Reader:
                 in_aside = not in_aside
             elif tag in tags.FINITE and self.tag(index - 1) != tags.TO:
                 return None if in_aside else index
-            elif (not in_aside and (tag == tags.RELATIVE or tag in _CLAUSE_ENDS - {tags.CONJUNCTION})) or (tag == tags.CONJUNCTION and index == subject.end):
+            elif (
+                not in_aside and (tag == tags.RELATIVE or tag in _CLAUSE_ENDS - {tags.CONJUNCTION})
+            ) or (tag == tags.CONJUNCTION and index == subject.end):
                 return None
         return None
 

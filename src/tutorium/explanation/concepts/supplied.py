@@ -66,6 +66,6 @@ def _checked_name(name: object) -> str:
         raise InputError(
             f"the concept {reprlib.repr(name)} is longer than {MAX_NAME_LENGTH} characters"
         )
-    if not name.strip():
+    if not any(letter.isprintable() and not letter.isspace() for letter in name):
         raise InputError("a concept is empty; give it a name or leave it out")
     return " ".join(name.split())

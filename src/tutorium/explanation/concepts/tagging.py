@@ -112,18 +112,26 @@ def tag_sentences(sentences: list[Sentence]) -> None:
         is_clause = sentence.word(len(choices) - 1) in {".", "?", "!", ":"}
         for token, tag in zip(sentence.tokens, _cheapest_path(choices, is_clause), strict=True):
             token.tag = tag
-        _supply_missing_heads(sentence)
+        _settle_heads(sentence)
 
 
-def _supply_missing_heads(sentence: Sentence) -> None:
-    """An article needs a noun, so the last word of "a resting potential" is one."""
+def _settle_heads(sentence: Sentence) -> None:
+    """Corrections that need a whole phrase in view."""
     after_article = False
     for index, token in enumerate(sentence.tokens):
+        # An article needs a noun, so the last word of "a resting potential" is one.
         following = sentence.tag(index + 1 + (sentence.tag(index + 1) == COMMA))
         is_last = following not in _INSIDE_PHRASE or sentence.word(index + 1) == "("
         if after_article and is_last and token.tag in _MODIFIERS and NOUN in _readings(token.lower):
             token.tag = NOUN
-        # So does a modifier: "cell signalling, which", "active listening is".
+        # "A pressure equal to" ends at its noun.
+        if (
+            token.tag == NOUN
+            and usual_tag(token.lower) == "JJ"
+            and sentence.word(index + 1) == "to"
+        ):
+            token.tag = ADJECTIVE if sentence.tag(index - 1) in NOUNS else NOUN
+        # A gerund with a modifier and no object is a noun: "cell signalling is".
         is_modified = sentence.tag(index - 1) in {NOUN, ADJECTIVE}
         if token.tag == GERUND and is_modified and sentence.tag(index + 1) in _AFTER_NOUN:
             token.tag = NOUN
@@ -161,20 +169,46 @@ def _choices(sentence: Sentence, index: int, nouns: set[str]) -> dict[str, float
     readings = _readings(word)
     if word in wordlists.FUNCTION_WORDS or word in wordlists.NUMBERS:
         return readings
-    if len(word) < 4 and not is_known(word) and not token.text.isupper():
+    if (
+        len(word) < 4
+        and not is_known(word)
+        and not token.text.isupper()
+        and not _continues_name(sentence, index)
+    ):
         # Mostly a product of variables or a unit, and now and then a term such as pH.
         is_term = sentence.word(index - 1) in wordlists.FUNCTION_WORDS
         return {NOUN if is_term or not index else SYMBOL: 0.0}
     if token.text[:-1].isupper() and len(word) > 2:
         return {PLURAL if token.text.endswith("s") else NOUN: 0.0}
     noun = NOUN if singular(word) == word else PLURAL
-    if sentence.word(index - 1) in wordlists.ARTICLES and readings.keys() <= FINITE | {ADVERB} and VERB in readings:
+    if GERUND in readings and sentence.word(index - 1) in wordlists.words(
+        "before after by without"
+    ):
+        return {GERUND: 0.0}
+    if word == "times" and _is_factor(sentence, index - 1) and _is_factor(sentence, index + 1):
+        return {PREPOSITION: 0.0}
+    if (
+        sentence.word(index - 1) in wordlists.ARTICLES
+        and readings.keys() <= FINITE | {ADVERB}
+        and VERB in readings
+    ):
         return {noun: 0.0}
     if index and token.text[0].isupper():
         return {noun: 0.0} | {tag: readings[tag] for tag in readings.keys() & {ADJECTIVE}}
     if singular(word) in nouns:
         return {**readings, noun: 0.0 if noun in readings else _NEUTRAL}
     return readings
+
+
+def _continues_name(sentence: Sentence, index: int) -> bool:
+    return index > 1 and all(
+        token.text.istitle() for token in sentence.tokens[index - 1 : index + 1]
+    )
+
+
+def _is_factor(sentence: Sentence, index: int) -> bool:
+    word = sentence.word(index)
+    return word in wordlists.ARTICLES or (word.isalnum() and word not in wordlists.FUNCTION_WORDS)
 
 
 @lru_cache(50_000)

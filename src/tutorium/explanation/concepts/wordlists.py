@@ -8,8 +8,8 @@ def words(text: str) -> frozenset[str]:
 
 ARTICLES = words("a an the")
 DETERMINERS = ARTICLES | words(
-    """each every any some no all both either neither another such this these those my your his
-    its our their whose many much few several enough"""
+    """each every any some no all both either neither another such this these those my your his its
+    our their whose many much few several enough"""
 )
 PRONOUNS = words(
     """i we you he she it they me us him them there itself themselves ourselves yourself himself
@@ -20,7 +20,8 @@ PREPOSITIONS = words(
     """of in on at by for with from into onto upon about above below under over between among
     amongst through throughout across along against around within without toward towards behind
     beyond beside besides despite during except inside outside per via versus vs than unlike like
-    near beneath underneath alongside amid including regarding concerning according plus minus"""
+    near beneath underneath alongside amid including regarding concerning according plus minus
+    worth"""
 )
 CONJUNCTIONS = words("and or nor but &")
 RELATIVES = words("that which who whom what whatever whichever whoever")
@@ -84,36 +85,37 @@ WEAK_MODIFIERS = words(
 # text names them as such.
 GENERAL_NOUNS = words(
     """thing way case example instance fact kind sort type form part piece bit lot number amount
-    deal couple pair variety range side end top bottom middle beginning start rest half place
-    point matter question answer problem issue reason purpose goal aim sense meaning idea notion
-    concept term name word phrase definition description explanation discussion detail aspect
-    feature respect regard course order turn addition contrast comparison difference distinction
-    similarity result effect consequence outcome conclusion approach method manner fashion means
-    step stage situation circumstance context condition basis use usage need help sake account
-    view mind hand people person man woman anyone reader student author time day week month year
-    century moment today item stuff one other advantage disadvantage drawback benefit limitation
-    importance attention possibility ability opportunity attempt effort extent degree level size
-    change increase decrease rise fall set group class family collection series list
-    value quantity process property relation relationship connection role task job choice option
-    version practice reality nature world life presence absence lack phenomenon observation
-    illustration scope interest difficulty trouble mistake trick tool technique alternative
-    opposite majority origin existence look key thought statement unit object factor source
-    information figure rule model cause answer calculation measurement procedure
-    attribute contrary surprise controversy parameter debate dispute combination arrangement variation"""
+    deal couple pair variety range side end top bottom middle beginning start rest half place point
+    matter question answer problem issue reason purpose goal aim sense meaning idea notion concept
+    term name word phrase definition description explanation discussion detail aspect feature
+    respect regard course order turn addition contrast comparison difference distinction similarity
+    result effect consequence outcome conclusion approach method manner fashion means step stage
+    situation circumstance context condition basis use usage need help sake account view mind hand
+    people person man woman anyone reader student author time day week month year century moment
+    today item stuff one other advantage disadvantage drawback benefit limitation importance
+    attention possibility ability opportunity attempt effort extent degree level size change
+    increase decrease rise fall set group class family collection series list value quantity
+    process property relation relationship connection role task job choice option version practice
+    reality nature world life presence absence lack phenomenon observation illustration scope
+    interest difficulty trouble mistake trick tool technique alternative opposite majority origin
+    existence look key thought statement unit object factor source information figure rule model
+    cause calculation measurement procedure law attribute contrary surprise controversy parameter
+    debate dispute combination arrangement variation"""
 )
 
 # These say where something stands in a document, so no phrase that ends in one is a concept.
 DOCUMENT_NOUNS = words(
     """chapter section subsection paragraph page slide lecture lesson episode exercise appendix
-    footnote fig eq ref al book textbook tutorial summary introduction overview example note
-    copyright license licence http https www thing way instance fact kind sort detail sake"""
+    footnote fig eq ref al book textbook tutorial summary introduction overview example note hint
+    tip warning cont copyright license licence http https www thing way instance fact kind sort
+    detail sake"""
 )
 
 # Nouns whose complement completes a name: "law of demand", "centre of mass".
 RELATIONAL_NOUNS = words(
     """law principle theorem theory rule axiom coefficient constant rate centre center moment
-    conservation angle index degree speed equation balance division separation margin line
-    frame order standard state table unit cost burden freedom period point heat"""
+    conservation angle index degree speed equation balance division separation margin line frame
+    order standard state table unit cost burden freedom period point heat"""
 )
 
 # With a name or an adjective before it, one of these is a result that the reader should know.
