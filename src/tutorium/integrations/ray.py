@@ -5,7 +5,7 @@ import socket
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from typing import Any
 from unittest import mock
@@ -21,7 +21,6 @@ __all__ = ["cluster_map"]
 _IN_FLIGHT_PER_CPU = 4
 _RETRIES_AFTER_A_CRASH = 5
 _CONNECT_SECONDS = 10
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @contextmanager
@@ -31,13 +30,13 @@ def cluster_map(address: str | None, *, memory: int = 0, gpus: float = 0) -> Ite
     `address` is `HOST:PORT` of the head, `ray://HOST:PORT`, "auto" for the cluster that this
     process or machine is part of, or "local" to start one for the length of the block.
     Each call is given one CPU, `memory` bytes and `gpus`. A call whose worker dies runs again
-    elsewhere, so the function must have no effect but its result.
+    elsewhere, so the function must have no effect but its result. Ray prints its notices on
+    stdout, so inside the block that goes to stderr.
     """
     if address is None:
         yield map
         return
     require_extra("ray", "ray")
-    # Ray prints its notices on stdout, which is kept for results.
     with redirect_stdout(sys.stderr), _connected(address):
         needs = {"CPU": 1, "memory": memory, "GPU": gpus}
         if not _fits_a_node(needs):
@@ -57,12 +56,18 @@ def kept_on_this_machine() -> Iterator[None]:
     of three clouds where it runs. No option turns that off, and tasks do not need the process.
     """
     settings = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    before = {name: os.environ[name] for name in settings if name in os.environ}
     with (
         mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
         mock.patch("ray._private.node.Node.start_api_server"),
-        mock.patch.dict(os.environ, settings),
     ):
-        yield
+        os.environ.update(settings)
+        try:
+            yield
+        finally:  # only these two: Ray keeps its own authentication mode in the environment
+            for name in settings:
+                del os.environ[name]
+            os.environ.update(before)
 
 
 @contextmanager
@@ -74,22 +79,25 @@ def _connected(address: str) -> Iterator[None]:
             raise InputError('this process is connected to Ray already; give the address "auto"')
         yield
         return
-    with ExitStack() as stack:
-        options: dict[str, Any] = {}
-        if address == "local":
-            # Detecting TPUs would ask a cloud's metadata service too.
-            options = {"include_dashboard": False, "resources": {"TPU": 0}}
-        if address == "local" or (address != "auto" and _reachable_host(address) in _LOOPBACK):
-            stack.enter_context(kept_on_this_machine())
-        stack.callback(ray.shutdown)
-        try:
-            ray.init(address, logging_level="warning", log_to_driver=False, **options)
-        except (ConnectionError, RuntimeError, ValueError) as error:
-            raise InputError(f"cannot use the Ray cluster at {address}: {error}") from error
+    options: dict[str, Any] = {}
+    if address == "local":
+        # Ray asks a cloud's metadata service about any TPU that it detects.
+        options = {"include_dashboard": False, "resources": {"TPU": 0}}
+    elif address != "auto":
+        _require_an_answer(address)
+    try:
+        with kept_on_this_machine():
+            ray.init(address, logging_level="error", log_to_driver=False, **options)
+    except Exception as error:  # a node that fails to start raises the bare class
+        ray.shutdown()
+        raise InputError(f"cannot use the Ray cluster at {address}: {error}") from error
+    try:
         yield
+    finally:
+        ray.shutdown()
 
 
-def _reachable_host(address: str) -> str:
+def _require_an_answer(address: str) -> None:
     """Ray itself would try a wrong address for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
@@ -102,7 +110,6 @@ def _reachable_host(address: str) -> str:
         socket.create_connection((host, port), _CONNECT_SECONDS).close()
     except OSError as error:
         raise InputError(f"no Ray cluster answers at {address}: {error}") from error
-    return host
 
 
 def _fits_a_node(needs: dict[str, float]) -> bool:

@@ -1,0 +1,116 @@
+"""`tutorium grade`: one explanation, or a file of them."""
+
+import argparse
+import sys
+from dataclasses import asdict
+
+from tutorium.cli.grade_report import batch_report, grade_report
+from tutorium.cli.model_options import add_models, add_ray, models_from
+from tutorium.cli.options import add_json, print_json
+from tutorium.errors import InputError
+from tutorium.explanation.subjects import SUBJECTS, canonical_subject
+from tutorium.support.files import MEGABYTE, read_text
+
+# Far above the grader's own limits, so that it is the grader that explains them.
+_MAX_FILE_BYTES = 50 * MEGABYTE
+# What Ray sets aside for a worker, so that it starts no more of them than a node can hold.
+_WORKER_MEMORY = 2_000 * MEGABYTE
+_ROWS_AT_ONCE_ON_A_GPU = 16
+
+# For each use of the command, the flags that it needs and the others that it takes.
+_USES = (
+    ({"source", "response"}, {"subject", "json"}),
+    ({"batch", "out"}, {"subject", "json", "restart", "ray"}),
+    ({"save_models"}, set[str]()),
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--subject", help=f"{', '.join(SUBJECTS)}; in a batch, for rows that name none"
+    )
+    add_json(parser)
+    one = parser.add_argument_group("one explanation")
+    one.add_argument("--source", metavar="FILE", help="the passage, as text or Markdown")
+    one.add_argument("--response", metavar="FILE", help="the explanation of it")
+    many = parser.add_argument_group("a file of them")
+    many.add_argument("--batch", metavar="IN", help="JSON Lines with id, source and response")
+    many.add_argument("--out", metavar="OUT", help="the grades; an unfinished file is continued")
+    many.add_argument("--restart", action="store_true", help="discard an unfinished OUT")
+    add_ray(many)
+    add_models(parser)
+    parser.add_argument(
+        "--save-models", metavar="FOLDER", help="only copy the models there, for use with --models"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    _check_flags(options)
+    if options.save_models is not None:
+        models_from(options).save(options.save_models)
+        print(f"Saved. To use them, set TUTORIUM_MODELS={options.save_models}")
+    elif options.batch is not None:
+        _grade_batch(options)
+    else:
+        _grade_one(options)
+    return 0
+
+
+def _check_flags(options: argparse.Namespace) -> None:
+    flags = {flag for needed, others in _USES for flag in needed | others}
+    given = {flag for flag in flags if getattr(options, flag) not in (None, False)}
+    for needed, others in _USES:
+        if given & needed:
+            if extra := given - needed - others:
+                raise InputError(f"{_named(extra)} cannot go with {_named(given & needed)}")
+            if needed - given:
+                raise InputError(f"{_named(given & needed)} needs {_named(needed - given)}")
+            return
+    raise InputError("give --source FILE and --response FILE, or --batch IN and --out OUT")
+
+
+def _named(flags: set[str]) -> str:
+    return " and ".join(f"--{flag.replace('_', '-')}" for flag in sorted(flags))
+
+
+def _grade_one(options: argparse.Namespace) -> None:
+    from tutorium.evaluation.grading import result_of
+    from tutorium.explanation import Grader
+
+    subject = canonical_subject(options.subject)
+    source = read_text(options.source, max_bytes=_MAX_FILE_BYTES)
+    response = read_text(options.response, max_bytes=_MAX_FILE_BYTES)
+    grader = Grader(models_from(options))
+    grade = grader.grade(source, response, subject)
+    if options.json:
+        print_json(result_of(grade, grader.versions()))
+    else:
+        _print(grade_report(grade, subject))
+
+
+def _grade_batch(options: argparse.Namespace) -> None:
+    from tutorium.evaluation.grading import grade_file
+    from tutorium.integrations.ray import cluster_map
+
+    models = models_from(options)
+    gpus = 1 if (models.device or "").startswith("cuda") else 0
+    with cluster_map(options.ray, memory=_WORKER_MEMORY, gpus=gpus) as map_tasks:
+        summary = grade_file(
+            options.batch,
+            options.out,
+            models=models,
+            subject=options.subject,
+            restart=options.restart,
+            rows_at_once=1 if models.device in (None, "cpu") else _ROWS_AT_ONCE_ON_A_GPU,
+            map_tasks=map_tasks,
+        )
+    if options.json:
+        print_json(asdict(summary))
+    else:
+        _print(batch_report(summary, options.out))
+
+
+def _print(report: str) -> None:
+    """Quoted text may hold characters that the terminal's encoding lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(report.encode(encoding, "backslashreplace").decode(encoding))
