@@ -159,3 +159,9 @@ def test_any_text_gives_a_graph_that_can_be_supplied_again(text):
     graph = build_graph(text)
     assert all(0 < concept.weight <= 1 for concept in graph.details.values())
     assert build_graph(text, **graph.to_dict()) == graph
+
+
+def test_a_coined_adjective_stands_for_its_compound_unless_it_has_several():
+    text = "Rivers that wind are called sinuous rivers."
+    assert build_graph(text).details["sinuous rivers"].aliases == ("sinuous",)
+    assert build_graph(f"{text} They cut sinuous valleys.").details["sinuous rivers"].aliases == ()

@@ -88,7 +88,18 @@ def collect(sentences: list[Sentence]) -> dict[str, Candidate]:
             candidate.in_definitions += bool(defined) and is_alone and not is_aside
         _note_parts(here)
         _note_cues(here, cues, number, worth)
+    _separate_shared_modifiers(found)
     return found
+
+
+def _separate_shared_modifiers(found: dict[str, Candidate]) -> None:
+    """An adjective cannot stand for one compound where the source has it in several."""
+    compounds = Counter(
+        each.name.split()[0] for each in found.values() if each.alone and " " in each.name
+    )
+    for each in found.values():
+        if each.same_as and each.key in found[each.same_as].parts and compounds[each.name] > 1:
+            each.same_as, each.cue = None, GLOSSED
 
 
 def _worth(sentence: Sentence) -> float:
@@ -133,11 +144,9 @@ def _note_cues(here: dict[Phrase, Candidate], cues: list[Cue], number: int, wort
             cue.strength if cue.strength >= GLOSSED and worth > _IN_DEBRIS else cue.strength * worth
         )
         candidate.cue = max(candidate.cue, strength)
-        # The first definition stands unless the source later names the term outright.
-        is_better = candidate.definition is None or (
-            strength > candidate.definition_strength and strength >= DEFINED
-        )
-        if cue.defines and strength >= GLOSSED and is_better:
+        # A mere gloss defines a term only where it first comes up.
+        least = GLOSSED if candidate.first == number else DEFINED
+        if cue.defines and strength >= least and strength > candidate.definition_strength:
             candidate.definition, candidate.definition_strength = number, strength
         other = here.get(cue.same_as) if cue.same_as else None
         if other and (other.same_as or other.key) != candidate.key:

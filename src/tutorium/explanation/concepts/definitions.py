@@ -93,6 +93,7 @@ def _passive_naming(text: Reader) -> Iterator[Cue]:
         if renamed:
             yield Cue(renamed, DEFINED)
         yield from _names(text, start, renamed)
+        yield from _gapped_names(text, start)
     for index in text.where({"so-called"}):
         yield from (
             Cue(Phrase(index + 1, p.end), NAMED)
@@ -337,7 +338,7 @@ def _is_introduced(text: Reader, phrase: Phrase) -> bool:
     """As in "a control rod that ...", "is treated as a point mass" and "the Golden Rule"."""
     tokens = text.sentence.tokens[phrase.start : phrase.end]
     if phrase.start and all(token.text.istitle() and lemmas(token.lower) for token in tokens):
-        return not text.sentence.heading
+        return len(tokens) > 2 or text.word(phrase.start - 1) in ARTICLES
     before = phrase.start - 1 - (text.word(phrase.start - 1) in ARTICLES)
     if text.word(before) == "as" and text.tag(before - 1) == tags.PARTICIPLE:
         return True
@@ -415,7 +416,7 @@ def _gloss(text: Reader, phrase: Phrase) -> float:
         if text.has({","}, phrase.start - 2, phrase.start) or text.word(end + 1) in {"and", "or"}:
             return GLOSSED if has_article and end - index > 5 else 0.0
     if has_article:
-        return DEFINED
+        return GLOSSED if mark == "(" else DEFINED
     restates = text.tag(phrase.end - 1) == tags.PLURAL or text.word(end) in _NARROWERS
     return GLOSSED if restates else 0.0
 

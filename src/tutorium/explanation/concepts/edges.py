@@ -13,7 +13,7 @@ from tutorium.explanation.concepts.tokens import Sentence
 Edge = tuple[str, str]
 
 _MOST_PREREQUISITES = 3
-_REFERS_BACK = frozenset({"this", "these", "such", "it", "that"})
+_REFERS_BACK = frozenset({"this", "these", "such", "it", "then"})
 _SHORT_SENTENCE = 12
 _LEARN = r"(?:understand|learn|study|grasp|defin|discuss)\w*"
 _BEFORE_GOAL = re.compile(rf"(?:before|to) (?:\w+ ){{0,2}}{_LEARN} (?:\w+ ){{0,3}}$", re.IGNORECASE)
@@ -84,7 +84,9 @@ class _Source:
         """What a definition uses comes before what it defines."""
         for concept, number in self.definitions.items():
             sentence, mentions = self.sentences[number], self.used.get(number, [])
-            if sentence.word(0) in _REFERS_BACK and len(sentence.tokens) < _SHORT_SENTENCE:
+            # "This is called X" names what the sentence before it described.
+            points_back = any(token.lower in _REFERS_BACK for token in sentence.tokens[:4])
+            if points_back and len(sentence.tokens) < _SHORT_SENTENCE:
                 mentions = mentions + self.used.get(number - 1, [])
             for term in self._latest_first(mentions):
                 if self.definitions.get(term, number) < number or self._recurs(term):
@@ -101,7 +103,8 @@ class _Source:
             ):
                 continue
             for term in self._latest_first(self.used[number]):
-                if self.definitions.get(term, number) < number:
+                is_its_part = any(part.concept == concept for part in self.finder.find(term))
+                if self.definitions.get(term, number) < number and not is_its_part:
                     yield term, concept
                     break
 

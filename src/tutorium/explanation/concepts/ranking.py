@@ -92,7 +92,7 @@ def _salience(found: Candidate, kinds: Counter[str], sentence_count: int) -> flo
     words = _words(found)
     rare = max(rarity(word) for word in words)
     uses = sum(found.uses.values())
-    score = math.log2(1 + uses) * (0.6 + 0.4 * rare) + 0.4 * rare + 3 * found.cue**1.5
+    score = math.log2(1 + uses) * (0.6 + 0.4 * rare) + 0.4 * rare + 3 * math.pow(found.cue, 1.5)
     # A word met only in one definition is its wording, which an explanation is free to change.
     score += (
         0.3 * min(2, found.in_definitions) * (found.spellings.total() > 1 or found.cue >= HINTED)
@@ -135,13 +135,12 @@ def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
 
 def _is_redundant(found: Candidate, chosen: dict[str, float], usable: dict[str, Candidate]) -> bool:
     """Whether it is only a piece of a chosen concept, or a passing combination of others."""
-    is_piece = any(found.key in usable[key].parts for key in chosen)
+    holders = [usable[key].spellings.total() for key in chosen if found.key in usable[key].parts]
     if found.cue >= GLOSSED:
-        return is_piece and found.key in GENERAL_NOUNS & RESULT_NOUNS
+        return bool(holders) and found.key in GENERAL_NOUNS & RESULT_NOUNS
     count = found.spellings.total()
-    if any(
-        found.key in usable[key].parts and usable[key].spellings.total() >= count for key in chosen
-    ):
+    has_own_life = found.alone > (not found.nominal) or count > sum(holders) + 1
+    if holders and (max(holders) >= count or not has_own_life):
         return True
     words = _words(found)
     if count > 1 or len(words) == 1 or found.cue >= HINTED:
