@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tutorium.errors import InputError
-from tutorium.student.dynamics import Floats
+from tutorium.student.state import Floats
 from tutorium.tutoring import Batch, Episode, Scenario
 from tutorium.tutors import BatchTutor, Tutor, UnusableReplyError
 

@@ -1,20 +1,18 @@
 """Scoring a tutor on a task, over many seeds."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from tutorium import __version__
 from tutorium.evaluation.intervals import Interval, interval
+from tutorium.evaluation.mapping import Map
 from tutorium.evaluation.playing import Outcomes, play
 from tutorium.support.checks import whole_number
 from tutorium.support.progress import progress_bar
 from tutorium.tutoring import ENVIRONMENT, ENVIRONMENT_VERSION, Batch, Scenario
 from tutorium.tutoring.batch import MAX_SEED
 from tutorium.tutors import BatchTutor, Tutor, make_tutor
-
-Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 DEFAULT_EPISODES = 1000
 MAX_EPISODES = 10_000_000
@@ -68,11 +66,11 @@ def evaluate(
     *,
     episodes: int = DEFAULT_EPISODES,
     seed: int = 0,
-    map: Map = map,
+    map_tasks: Map = map,
 ) -> Evaluation:
     """Play seeds `seed` to `seed + episodes - 1`, so tutors given one seed meet the same students.
 
-    `map` runs the pieces and keeps their order. A tutor given by name is made anew for each piece.
+    `map_tasks` runs the pieces in order. A tutor given by name is made anew for each piece.
     """
     scenario = scenario or Scenario()
     episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
@@ -83,7 +81,7 @@ def evaluate(
     pieces = (seeds[start : start + size] for start in range(0, episodes, size))
     parts = []
     with progress_bar(f"{name} on {scenario.task.id}", episodes, "episode") as bar:
-        for part in map(partial(_play_piece, tutor, scenario), pieces):
+        for part in map_tasks(partial(_play_piece, tutor, scenario), pieces):
             parts.append(part)
             bar.update(len(part.scores))
     return Evaluation(name, scenario, seed, Outcomes.join(*parts))

@@ -10,15 +10,32 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+# Every file whose functions or constants end up inside compiled code.
+_SOURCES = (
+    *(f"student/{name}" for name in ("dynamics", "elementary", "formulas", "randomness", "state")),
+    *(f"tutoring/{name}" for name in ("kernel", "measures", "rewards", "state", "vectors")),
+)
+
 
 def _source_digest() -> str:
     package = Path(__file__).parent.parent
-    sources = sorted([*package.glob("student/*.py"), *package.glob("tutoring/*.py")])
-    texts = (text for source in sources if b"@compiled" in (text := source.read_bytes()))
-    return hashlib.sha256(b"".join(texts)).hexdigest()[:12]
+    sources = [package / f"{name}.py" for name in _SOURCES]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
 
 
 _DIGEST = _source_digest()
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # Numba's cache misses an edit to a callee in another file, so the sources go in its key.
+    function.__qualname__ += f"_{_DIGEST}"
+    decorate = numba.njit(
+        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options
+    )
+    dispatcher = decorate(function)
+    with suppress(RuntimeError):  # no writable folder: compile once a process instead
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)
 
 
 def compiled(function: Function) -> Function:
@@ -27,9 +44,15 @@ def compiled(function: Function) -> Function:
     Compiled functions cannot allocate arrays. In exchange they count no references, which would
     otherwise cost more than a student's step.
     """
-    # Numba's cache misses an edit to a callee in another file, so the sources go in its key.
-    function.__qualname__ += f"_{_DIGEST}"
-    dispatcher = numba.njit(nogil=True, error_model="numpy", forceinline=True, _nrt=False)(function)
-    with suppress(RuntimeError):  # no writable folder: compile once a process instead
-        dispatcher.enable_caching()
-    return cast(Function, dispatcher)
+    return _compile(function)
+
+
+def inlined(function: Function) -> Function:
+    """Like `compiled`, and copied into its callers, whose loops can then be vectorised."""
+    return _compile(function, forceinline=True)
+
+
+def specialised(function: Function, *arguments: object) -> Function:
+    """A compiled function for exactly these arguments' types, which it no longer checks."""
+    types = tuple(numba.typeof(argument) for argument in arguments)
+    return cast(Function, function.compile(types))  # type: ignore[attr-defined]

@@ -1,192 +1,255 @@
-"""The formulas applied to a batch of students.
+"""The formulas applied to the students from `start` to `stop` of a batch.
 
-`memory[field, topic, student]` holds what each student knows. Students are the last axis so that
-forgetting, which touches every topic, runs over many students in each instruction.
+Each function is a few short loops over rows. Kept short, and apart from the look-ups by topic,
+those loops compile to vector instructions.
 """
-
-import math
-from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tutorium.student import formulas
-from tutorium.student.compiled import compiled
-from tutorium.student.formulas import HIGHEST_MASTERY, LOWEST_MASTERY, clip
-from tutorium.student.randomness import draw_bell, draw_uniform, scramble
+from tutorium.student.compiled import compiled, inlined
+from tutorium.student.elementary import exp
+from tutorium.student.formulas import HIGHEST_MASTERY, LOWEST_MASTERY, MEMORY_FLOOR, clip
+from tutorium.student.randomness import draw_bell, draw_uniform
+from tutorium.student.state import (
+    CLOCK,
+    CORRECT,
+    ENGAGEMENT,
+    FADING,
+    FATIGUE,
+    FORGETTING_RATE,
+    GAIN,
+    LEARNED,
+    LEARNING_RATE,
+    LOST,
+    MASTERY,
+    PEAK,
+    Floats,
+    Parameters,
+    Students,
+)
 
-Floats = NDArray[np.float64]
-Records = NDArray[Any]
+# A plan has these rows, and a column for each student being taught.
+Plan = NDArray[np.uint32]
+PLAN_ROWS = 4
+TOPIC, ACTIVITY, LEVEL, STRATEGY = range(PLAN_ROWS)
 
-# LEARNED is the mastery at the last visit, and KEPT the share of it that survives one step.
-MEMORY_FIELDS = 5
-MASTERY, LEARNED, KEPT, SINCE_VISIT, PEAK = range(MEMORY_FIELDS)
-BEING_TAUGHT = -1.0
+# Scratch rows, likewise: the taught topic's values, side by side.
+WORK_ROWS = 10
+BEFORE, ANCHOR, SINCE, DIFFICULTY, EASIEST, UPTAKE, DRAW, MATCH, AFTER, NEW_FADING = range(
+    WORK_ROWS
+)
+
 SETBACK_SHARE = 0.3
-
-STUDENT = np.dtype(
-    [
-        ("stream", np.uint64),
-        ("learning_rate", np.float64),
-        ("forgetting_rate", np.float64),
-        ("engagement", np.float64),
-        ("fatigue", np.float64),
-    ]
-)
-TOPIC = np.dtype(
-    [
-        ("initial_ability", np.float64),
-        ("learning_rate", np.float64),
-        ("difficulties", np.float64, (3,)),
-        ("prerequisites_start", np.int32),
-        ("prerequisites_stop", np.int32),
-    ]
-)
-TRAITS = np.dtype(
-    [
-        (name, np.float64)
-        for name in (
-            "discrimination",
-            "ability_spread",
-            "topic_spread",
-            "learning_rate",
-            "learning_spread",
-            "miss_learning",
-            "zone_width",
-            "confusion",
-            "forgetting_rate",
-            "memory_spread",
-            "initial_engagement",
-            "boredom",
-            "tiring",
-        )
-    ]
-)
-
-
-class Parameters(NamedTuple):
-    """A population and a curriculum, as the compiled functions read them."""
-
-    traits: Records  # one TRAITS
-    topics: Records  # a TOPIC each
-    prerequisites: NDArray[np.int32]  # topic numbers; each TOPIC names its stretch
+# No memory reaches its floor before t / τ is this large: -log(MEMORY_FLOOR) at the least strength.
+_EARLIEST_FLOOR = 2.0
 
 
 @compiled
-def visit(memory: Floats, index: int, topic: int, mastery: float, forgetting_rate: float) -> None:
-    """Start a new forgetting curve at `mastery`."""
-    memory[MASTERY, topic, index] = mastery
-    memory[LEARNED, topic, index] = mastery
-    memory[KEPT, topic, index] = formulas.retention(1.0, mastery, forgetting_rate)
-
-
-@compiled
-def draw_student(
-    parameters: Parameters, memory: Floats, students: Records, index: int, seed: np.uint64
+def draw_students(
+    parameters: Parameters, students: Students, start: int, stop: int, work: Floats
 ) -> None:
-    traits, student = parameters.traits[0], students[index]
-    student.stream = scramble(seed)
-    aptitude = traits.ability_spread * draw_bell(student)
-    speed = math.exp(traits.learning_spread * draw_bell(student))
-    student.learning_rate = traits.learning_rate * speed
-    student.forgetting_rate = traits.forgetting_rate * math.exp(
-        traits.memory_spread * draw_bell(student)
-    )
-    student.engagement = traits.initial_engagement
-    student.fatigue = 0.0
+    """Draw new students, each from their own stream."""
+    traits, streams, vitals = parameters.traits[0], students.streams[start:stop], students.vitals
+    aptitude, forgetting_rate = work[0], vitals[FORGETTING_RATE, start:stop]
+    for i in range(len(streams)):
+        aptitude[i] = traits.ability_spread * draw_bell(streams, i)
+        speed = exp(traits.learning_spread * draw_bell(streams, i))
+        vitals[LEARNING_RATE, start + i] = traits.learning_rate * speed
+        forgetting_rate[i] = traits.forgetting_rate * exp(
+            traits.memory_spread * draw_bell(streams, i)
+        )
+    for field in (FATIGUE, CLOCK, GAIN, CORRECT, LOST):
+        vitals[field, start:stop] = 0.0
+    vitals[ENGAGEMENT, start:stop] = traits.initial_engagement
+
     for topic in range(len(parameters.topics)):
-        theta = parameters.topics[topic].initial_ability + aptitude
-        theta += traits.topic_spread * draw_bell(student)
-        mastery = clip(formulas.sigmoid(theta), LOWEST_MASTERY, HIGHEST_MASTERY)
-        visit(memory, index, topic, mastery, student.forgetting_rate)
-        memory[SINCE_VISIT, topic, index] = 0.0
-        memory[PEAK, topic, index] = mastery
-
-
-@compiled
-def weakest_prerequisite(parameters: Parameters, memory: Floats, index: int, topic: int) -> float:
-    entry = parameters.topics[topic]
-    weakest = 1.0
-    for position in range(entry.prerequisites_start, entry.prerequisites_stop):
-        weakest = min(weakest, memory[MASTERY, parameters.prerequisites[position], index])
-    return weakest
+        mastery = students.memory[MASTERY, topic, start:stop]
+        learned = students.memory[LEARNED, topic, start:stop]
+        peak = students.memory[PEAK, topic, start:stop]
+        usual, spread = parameters.topics[topic].initial_ability, traits.topic_spread
+        for i in range(len(mastery)):
+            mastery[i] = usual + aptitude[i] + spread * draw_bell(streams, i)
+        for i in range(len(mastery)):
+            known = clip(formulas.sigmoid(mastery[i]), LOWEST_MASTERY, HIGHEST_MASTERY)
+            mastery[i] = learned[i] = peak[i] = known
+        _fading(mastery, forgetting_rate, students.memory[FADING, topic, start:stop])
+        students.last_visit[topic, start:stop] = 0
 
 
 @compiled
 def teach(
     parameters: Parameters,
-    memory: Floats,
-    students: Records,
-    index: int,
-    topic: int,
-    activity: int,
-    level: int,
-    strategy: int,
+    students: Students,
+    start: int,
+    stop: int,
+    plan: Plan,
     quality: float,
     strain: float,
-) -> tuple[float, bool]:
-    """Teach one student one topic. Gives the change in mastery, and whether the answer was right.
+    work: Floats,
+) -> None:
+    """One step: each student answers and learns the planned topic, while the others fade.
 
     `quality` scales the gain, and below 0 sets the student back; `strain` costs engagement.
-    `forget` must follow: it lets the step's time pass.
     """
-    traits, entry, student = parameters.traits[0], parameters.topics[topic], students[index]
-    mastery = memory[MASTERY, topic, index]
-    theta, difficulty = formulas.ability(mastery), entry.difficulties[level]
-    chance = formulas.probability_correct(theta, difficulty, traits.discrimination)
-    correct = draw_uniform(student) < chance
+    _look_up(parameters, students, start, stop, plan, work)
+    _answer(parameters, students, start, stop, work)
+    _learn(parameters, students, start, stop, plan, quality, work)
+    _fading(work[AFTER], students.vitals[FORGETTING_RATE, start:stop], work[NEW_FADING])
+    _forget(students, start, stop)
+    _remember(students, start, stop, plan, work)
 
-    match = formulas.difficulty_match(
-        theta, difficulty, entry.difficulties[formulas.EASY], traits.zone_width, traits.confusion
-    )
-    uptake = (
-        student.learning_rate
-        * entry.learning_rate
-        * formulas.attention(student.engagement, student.fatigue)
-        * formulas.readiness(weakest_prerequisite(parameters, memory, index, topic))
-        * (traits.miss_learning + (1.0 - traits.miss_learning) * correct)
-        * max(quality, 0.0)
-    )
-    learned, since_visit = memory[LEARNED, topic, index], memory[SINCE_VISIT, topic, index]
-    gain = formulas.learning_gain(mastery, learned, since_visit, activity, strategy, match, uptake)
-    gain += min(quality, 0.0) * SETBACK_SHARE * mastery
-    reached = clip(mastery + gain, LOWEST_MASTERY, HIGHEST_MASTERY)
-    visit(memory, index, topic, reached, student.forgetting_rate)
-    memory[SINCE_VISIT, topic, index] = BEING_TAUGHT
-    memory[PEAK, topic, index] = max(memory[PEAK, topic, index], reached)
-
-    change = formulas.engagement_change(correct, student.fatigue, traits.boredom) - strain
-    student.engagement = clip(student.engagement + change, 0.0, 1.0)
-    added = traits.tiring * formulas.effort(activity, strategy)
-    student.fatigue = formulas.next_fatigue(student.fatigue, added)
-    return reached - mastery, correct
+    effort = work[0]
+    for i in range(stop - start):
+        effort[i] = formulas.effort(plan[ACTIVITY, i], plan[STRATEGY, i])
+    _tire(parameters, students, start, stop, effort, strain)
 
 
 @compiled
-def leave_untaught(parameters: Parameters, students: Records, index: int) -> None:
-    student = students[index]
-    change = formulas.engagement_change(False, student.fatigue, parameters.traits[0].boredom)
-    student.engagement = max(student.engagement + change, 0.0)
-    student.fatigue = formulas.next_fatigue(student.fatigue, 0.0)
+def leave_untaught(
+    parameters: Parameters, students: Students, start: int, stop: int, work: Floats
+) -> None:
+    """One step in which every topic fades."""
+    students.vitals[GAIN, start:stop] = 0.0
+    students.vitals[CORRECT, start:stop] = 0.0
+    _forget(students, start, stop)
+    effort = work[0, : stop - start]
+    effort[:] = 0.0
+    _tire(parameters, students, start, stop, effort, 0.0)
+
+
+@inlined
+def _readiness(parameters: Parameters, students: Students, topic: int, index: int) -> float:
+    entry, weakest = parameters.topics[topic], 1.0
+    for position in range(entry.prerequisites_start, entry.prerequisites_stop):
+        weakest = min(weakest, students.memory[MASTERY, parameters.prerequisites[position], index])
+    return formulas.readiness(weakest)
 
 
 @compiled
-def forget(memory: Floats, start: int, stop: int, elapsed: Floats, lost: Floats) -> None:
-    """Let a step pass for the students whose `elapsed` is 1; sum their relative losses in `lost`.
+def _look_up(
+    parameters: Parameters, students: Students, start: int, stop: int, plan: Plan, work: Floats
+) -> None:
+    streams, clock = students.streams[start:stop], students.vitals[CLOCK, start:stop]
+    for i in range(len(streams)):
+        topic, index = plan[TOPIC, i], np.uint64(start + i)
+        entry = parameters.topics[topic]
+        work[BEFORE, i] = students.memory[MASTERY, topic, index]
+        work[ANCHOR, i] = students.memory[LEARNED, topic, index]
+        work[SINCE, i] = clock[i] - students.last_visit[topic, index]
+        work[DIFFICULTY, i] = entry.difficulties[plan[LEVEL, i]]
+        work[EASIEST, i] = entry.difficulties[formulas.EASY]
+        work[UPTAKE, i] = entry.learning_rate
+    for i in range(len(streams)):
+        work[DRAW, i] = draw_uniform(streams, i)
+    if len(parameters.prerequisites):
+        for i in range(len(streams)):
+            work[UPTAKE, i] *= _readiness(parameters, students, plan[TOPIC, i], start + i)
 
-    R(t + 1) = R(t) R(1), so one product a topic follows the curve without an exponential.
-    """
-    lost[:] = 0.0
+
+@compiled
+def _answer(
+    parameters: Parameters, students: Students, start: int, stop: int, work: Floats
+) -> None:
+    traits, correct = parameters.traits[0], students.vitals[CORRECT, start:stop]
+    discrimination, width, confusion = traits.discrimination, traits.zone_width, traits.confusion
+    theta = work[AFTER]  # free until `_learn`
+    for i in range(len(correct)):
+        theta[i] = formulas.ability(work[BEFORE, i])
+    for i in range(len(correct)):
+        chance = formulas.probability_correct(theta[i], work[DIFFICULTY, i], discrimination)
+        correct[i] = work[DRAW, i] < chance
+    for i in range(len(correct)):
+        work[MATCH, i] = formulas.difficulty_match(
+            theta[i], work[DIFFICULTY, i], work[EASIEST, i], width, confusion
+        )
+
+
+@compiled
+def _learn(
+    parameters: Parameters,
+    students: Students,
+    start: int,
+    stop: int,
+    plan: Plan,
+    quality: float,
+    work: Floats,
+) -> None:
+    vitals, miss_learning = students.vitals, parameters.traits[0].miss_learning
+    rate, correct = vitals[LEARNING_RATE, start:stop], vitals[CORRECT, start:stop]
+    engagement, fatigue = vitals[ENGAGEMENT, start:stop], vitals[FATIGUE, start:stop]
+    for i in range(len(rate)):
+        outcome = miss_learning + (1.0 - miss_learning) * correct[i]
+        attention = formulas.attention(engagement[i], fatigue[i])
+        work[UPTAKE, i] *= rate[i] * attention * outcome * max(quality, 0.0)
+    for i in range(len(rate)):
+        mastery = work[BEFORE, i]
+        gain = formulas.learning_gain(
+            mastery,
+            work[ANCHOR, i],
+            work[SINCE, i],
+            plan[ACTIVITY, i],
+            plan[STRATEGY, i],
+            work[MATCH, i],
+            work[UPTAKE, i],
+        )
+        setback = SETBACK_SHARE * max(-quality, 0.0) * mastery
+        work[AFTER, i] = clip(mastery + gain - setback, LOWEST_MASTERY, HIGHEST_MASTERY)
+
+
+@compiled
+def _fading(learned: Floats, forgetting_rate: Floats, out: Floats) -> None:
+    for i in range(len(forgetting_rate)):
+        out[i] = 1.0 - formulas.retention(1.0, learned[i], forgetting_rate[i])
+
+
+@compiled
+def _forget(students: Students, start: int, stop: int) -> None:
+    """R(t + 1) = R(t) R(1), so one product a topic follows the curve without an exponential."""
+    memory, vitals = students.memory, students.vitals
+    clock, lost = vitals[CLOCK, start:stop], vitals[LOST, start:stop]
+    forgetting_rate = vitals[FORGETTING_RATE, start:stop]
+    near_floor = False
+    for i in range(len(clock)):
+        clock[i] += 1.0
+        lost[i] = 0.0
+        near_floor |= clock[i] * forgetting_rate[i] > _EARLIEST_FLOOR
     for topic in range(memory.shape[1]):
-        mastery = memory[MASTERY, topic, start:stop]
-        learned = memory[LEARNED, topic, start:stop]
-        kept = memory[KEPT, topic, start:stop]
-        since_visit = memory[SINCE_VISIT, topic, start:stop]
-        for offset in range(len(mastery)):
-            before = mastery[offset]
-            decayed = max(before * kept[offset], formulas.MEMORY_FLOOR * learned[offset])
-            fades = (elapsed[offset] > 0.0) & (since_visit[offset] != BEING_TAUGHT)
-            after = decayed if fades else before
-            mastery[offset] = after
-            since_visit[offset] += elapsed[offset]
-            lost[offset] += (before - after) / before
+        mastery, fading = memory[MASTERY, topic, start:stop], memory[FADING, topic, start:stop]
+        if near_floor:
+            learned = memory[LEARNED, topic, start:stop]
+            for i in range(len(mastery)):
+                above_floor = max(1.0 - MEMORY_FLOOR * learned[i] / mastery[i], 0.0)
+                fading[i] = min(fading[i], above_floor)
+        for i in range(len(mastery)):
+            mastery[i] -= mastery[i] * fading[i]
+            lost[i] += fading[i]
+
+
+@compiled
+def _remember(students: Students, start: int, stop: int, plan: Plan, work: Floats) -> None:
+    """Start the taught topic's new forgetting curve, in place of the step that it just faded."""
+    memory, vitals = students.memory, students.vitals
+    for i in range(stop - start):
+        topic, index, reached = plan[TOPIC, i], np.uint64(start + i), work[AFTER, i]
+        vitals[GAIN, index] = reached - work[BEFORE, i]
+        vitals[LOST, index] -= memory[FADING, topic, index]
+        memory[MASTERY, topic, index] = memory[LEARNED, topic, index] = reached
+        memory[FADING, topic, index] = work[NEW_FADING, i]
+        memory[PEAK, topic, index] = max(memory[PEAK, topic, index], reached)
+        students.last_visit[topic, index] = vitals[CLOCK, index]
+
+
+@compiled
+def _tire(
+    parameters: Parameters, students: Students, start: int, stop: int, effort: Floats, strain: float
+) -> None:
+    vitals = students.vitals
+    boredom, tiring = parameters.traits[0].boredom, parameters.traits[0].tiring
+    engagement, fatigue = vitals[ENGAGEMENT, start:stop], vitals[FATIGUE, start:stop]
+    correct = vitals[CORRECT, start:stop]
+    for i in range(len(correct)):
+        change = formulas.engagement_change(correct[i], fatigue[i], boredom) - strain
+        engagement[i] = clip(engagement[i] + change, 0.0, 1.0)
+        fatigue[i] = formulas.next_fatigue(fatigue[i], tiring * effort[i])

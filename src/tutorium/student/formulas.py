@@ -1,8 +1,7 @@
 """How a student answers, learns, forgets and tires: one small function a formula."""
 
-import math
-
-from tutorium.student.compiled import compiled
+from tutorium.student.compiled import inlined
+from tutorium.student.elementary import exp, log
 
 VIDEO, PRACTICE, QUIZ, REVISION = range(4)
 EASY, MEDIUM, HARD = range(3)
@@ -40,42 +39,53 @@ FATIGUE_RECOVERY = 0.10
 INTRODUCE_FATIGUE_SHARE = 0.6
 
 
-@compiled
+@inlined
 def clip(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
 
 
-@compiled
+@inlined
+def of_activity(activity: int, values: tuple[float, float, float, float]) -> float:
+    """`values[activity]`, in a form that needs no branch or look-up."""
+    return (
+        values[0] * (activity == VIDEO)
+        + values[1] * (activity == PRACTICE)
+        + values[2] * (activity == QUIZ)
+        + values[3] * (activity == REVISION)
+    )
+
+
+@inlined
 def sigmoid(log_odds: float) -> float:
-    return 1.0 / (1.0 + math.exp(-log_odds))
+    return 1.0 / (1.0 + exp(-log_odds))
 
 
-@compiled
+@inlined
 def ability(mastery: float) -> float:
     """θ, the logit of mastery."""
-    return math.log(mastery / (1.0 - mastery))
+    return log(mastery / (1.0 - mastery))
 
 
-@compiled
+@inlined
 def probability_correct(theta: float, difficulty: float, discrimination: float) -> float:
     """The two-parameter logistic model of item response theory."""
     return sigmoid(discrimination * (theta - difficulty))
 
 
-@compiled
+@inlined
 def retention(elapsed: float, learned: float, forgetting_rate: float) -> float:
     """Ebbinghaus's R(t), for the mastery `learned` at the last visit. The rate is 1 / τ."""
     strength = 0.7 + 0.5 * learned
-    return math.exp(-elapsed * forgetting_rate / strength)
+    return exp(-elapsed * forgetting_rate / strength)
 
 
-@compiled
+@inlined
 def remembered(elapsed: float, learned: float, forgetting_rate: float) -> float:
     """Mastery `elapsed` steps after the last visit."""
     return learned * max(retention(elapsed, learned, forgetting_rate), MEMORY_FLOOR)
 
 
-@compiled
+@inlined
 def difficulty_match(
     theta: float, difficulty: float, easiest: float, zone_width: float, confusion: float
 ) -> float:
@@ -84,47 +94,47 @@ def difficulty_match(
     A student who knows nothing is still within reach of the easiest level.
     """
     excess = difficulty - max(theta, easiest - BEGINNER_REACH)
-    closeness = zone_width**2 / (zone_width**2 + excess**2)
+    closeness = zone_width * zone_width / (zone_width * zone_width + excess * excess)
     return closeness - confusion * max(excess - FAR_TOO_HARD, 0.0)
 
 
-@compiled
+@inlined
 def activity_rate(activity: int, mastery: float) -> float:
     """Novices gain most from being shown, and those who know a topic from being tested on it."""
     shown = NOVICE_VIDEO_BONUS * max(1.0 - mastery * (1.0 / NOVICE_BELOW), 0.0)
     tested = QUIZ_BONUS_SLOPE * max(mastery - QUIZ_BONUS_FROM, 0.0)
     bonus = (activity == VIDEO) * shown + (activity == QUIZ) * tested
-    return ACTIVITY_RATES[activity] * (1.0 + bonus)
+    return of_activity(activity, ACTIVITY_RATES) * (1.0 + bonus)
 
 
-@compiled
+@inlined
 def strategy_fit(strategy: int, mastery: float, since_visit: float) -> float:
     """1 for a strategy used where it belongs, and less elsewhere."""
     introduce = 0.6 + 0.4 * (mastery < NEW_BELOW)
     reinforce = 1.0 - 0.3 * (mastery < NEW_BELOW) - 0.1 * (mastery > SECURE_ABOVE)
     spaced = 0.5 + 0.5 * (since_visit >= DUE_AFTER)
-    return (introduce, reinforce, spaced)[strategy]
+    return introduce if strategy == INTRODUCE else reinforce if strategy == REINFORCE else spaced
 
 
-@compiled
+@inlined
 def recovery_share(activity: int, strategy: int, since_visit: float) -> float:
     """How much of what was forgotten comes back: relearning is quicker than learning."""
     due = (strategy == SPACED) & (since_visit >= DUE_AFTER)
     return REVISION_RECOVERY * (activity == REVISION) + SPACED_RECOVERY * due
 
 
-@compiled
+@inlined
 def attention(engagement: float, fatigue: float) -> float:
     return (0.6 + 0.4 * engagement) * (1.0 - 0.3 * fatigue)
 
 
-@compiled
+@inlined
 def readiness(weakest_prerequisite: float) -> float:
     prepared = min(weakest_prerequisite * (1.0 / PREPARED_AT), 1.0)
     return UNPREPARED_SHARE + (1.0 - UNPREPARED_SHARE) * prepared
 
 
-@compiled
+@inlined
 def learning_gain(
     mastery: float,
     learned: float,
@@ -147,17 +157,17 @@ def learning_gain(
     return clip(gain - loss, -LARGEST_SHARE * mastery, LARGEST_SHARE * (1.0 - mastery))
 
 
-@compiled
+@inlined
 def effort(activity: int, strategy: int) -> float:
     share = 1.0 - (1.0 - INTRODUCE_FATIGUE_SHARE) * (strategy == INTRODUCE)
-    return ACTIVITY_FATIGUE[activity] * share
+    return of_activity(activity, ACTIVITY_FATIGUE) * share
 
 
-@compiled
+@inlined
 def next_fatigue(fatigue: float, added: float) -> float:
     return min(fatigue * (1.0 - FATIGUE_RECOVERY) + added, 1.0)
 
 
-@compiled
-def engagement_change(correct: bool, fatigue: float, boredom: float) -> float:
+@inlined
+def engagement_change(correct: float, fatigue: float, boredom: float) -> float:
     return SUCCESS_ENGAGEMENT * correct - boredom * (ENGAGEMENT_DECAY + FATIGUE_DRAG * fatigue)

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from tutorium.errors import InputError
 from tutorium.student.curriculum import Curriculum
-from tutorium.student.dynamics import TOPIC, TRAITS, Parameters
+from tutorium.student.state import TOPIC, TRAITS, Parameters
 from tutorium.support.checks import unknown, validated
 from tutorium.support.files import StrPath
 from tutorium.support.settings import format_version, read_settings

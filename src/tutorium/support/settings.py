@@ -29,7 +29,7 @@ class _Loader(yaml.BaseLoader):
         return None if node.style is None and node.value in ("", "~", "null") else node.value
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        pairs = self.construct_pairs(node, deep=True)  # type: ignore[no-untyped-call]
+        pairs = self.construct_pairs(node, deep=True)
         return _without_repeats([(str(key), value) for key, value in pairs])
 
 

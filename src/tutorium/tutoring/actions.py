@@ -1,7 +1,7 @@
 """The five-part teaching action, and the single number that stands for it in a batch."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,7 @@ def as_action(action: object) -> Action:
 
 def encode(topic: Code, activity: Code | int, difficulty: Code | int, strategy: Code | int) -> Code:
     """Count through the parts with the strategy fastest, as `numpy.ravel_multi_index` does."""
-    return ((topic * 4 + activity) * 3 + difficulty) * 3 + strategy
+    return cast(Code, ((topic * 4 + activity) * 3 + difficulty) * 3 + strategy)
 
 
 def decode(code: Code) -> tuple[Code, Code, Code, Code]:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,19 +11,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tutorium.errors import EpisodeStateError, InputError
-from tutorium.student.dynamics import MASTERY, Floats
+from tutorium.student.compiled import specialised
+from tutorium.student.state import CLOCK, MASTERY, Floats
 from tutorium.support.checks import whole_number
+from tutorium.tutoring import kernel
 from tutorium.tutoring.actions import Codes
-from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT, advance
+from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT, new_scratch
 from tutorium.tutoring.scenario import Scenario
-from tutorium.tutoring.state import MEAN_MASTERY, MEASURES, empty_state
+from tutorium.tutoring.state import MEAN_MASTERY, SCORE, empty_state
 from tutorium.tutoring.vectors import Vectors
 
 MAX_SEED = 2**64 - 1
 MAX_BATCH = 50_000_000
 MAX_THREADS = 256
 # Below this, waking a thread costs more than the thread saves.
-EPISODES_A_THREAD = 4096
+EPISODES_A_THREAD = 2048
 
 
 class Transition(NamedTuple):
@@ -44,6 +46,17 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="tutorium-batch")
 
 
+@cache
+def _kernel() -> Callable[..., None]:
+    """Every scenario's arrays have the same types, and checking them would double a lone step."""
+    scenario = Scenario()
+    world = (scenario.parameters, scenario.rules, empty_state(1, scenario.rules), new_scratch(1))
+    outputs = (np.empty((0, 1), np.float32), np.empty(1))
+    return specialised(
+        kernel.advance, *world, 0, 1, np.zeros(1, np.int64), False, 1.0, 0.0, *outputs
+    )
+
+
 class Batch:
     """Each episode owns its random stream: it is the same alone, here, and on any `threads`."""
 
@@ -54,8 +67,8 @@ class Batch:
             threads = min(max(size // EPISODES_A_THREAD, 1), os.cpu_count() or 1, MAX_THREADS)
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.state = empty_state(size, scenario.rules)
-        entropy = np.random.default_rng(secrets.randbits(128))
-        self.state.episodes["next_seed"][:size] = entropy.bit_generator.random_raw(size)
+        self.state.next_seeds[:size] = np.frombuffer(secrets.token_bytes(8 * size), np.uint64)
+        self._scratch = [new_scratch(size) for _ in range(self.threads)]
         self.started = False
 
     def reset(
@@ -73,7 +86,7 @@ class Batch:
             raise InputError(f"expected one seed and one flag for each of {self.size} episodes")
         if not self.started and not chosen.all():
             raise EpisodeStateError("the first reset must start every episode")
-        next_seeds = self.state.episodes["next_seed"][: self.size]
+        next_seeds = self.state.next_seeds[: self.size]
         if isinstance(seeds, np.ndarray) and seeds.dtype == np.uint64:
             next_seeds[chosen] = seeds[chosen]
         elif seeds is not None:
@@ -107,24 +120,21 @@ class Batch:
 
     def scores(self) -> Floats:
         """The task's score of each episode as it stands."""
-        self.apply(np.full(self.size, WAIT), observe=False, grade=True)
+        self.apply(np.full(self.size, WAIT), observe=False)
         return self.final_scores()
 
     def final_scores(self) -> Floats:
         """Like `scores` at no cost, but right only for the episodes that are done."""
-        total = np.zeros(self.size)
-        for name, weight in self.scenario.task.weights.items():
-            total += weight * self.state.summary[MEASURES.index(name), : self.size]
-        return total.clip(0.0, 1.0)
+        return self.state.summary[SCORE, : self.size].copy()
 
     @property
     def done(self) -> NDArray[np.bool_]:
-        return self.state.episodes["done"][: self.size].copy()
+        return self.state.done[: self.size].copy()
 
     @property
     def masteries(self) -> Floats:
         """The true mastery by episode and topic, for reports. Tutors get observations instead."""
-        return self.state.memory[MASTERY, :, : self.size].T.copy()
+        return self.state.students.memory[MASTERY, :, : self.size].T.copy()
 
     @property
     def mean_masteries(self) -> Floats:
@@ -132,8 +142,8 @@ class Batch:
         return self.state.summary[MEAN_MASTERY, : self.size].copy()
 
     @property
-    def steps(self) -> NDArray[np.int32]:
-        return self.state.episodes["step"][: self.size].copy()
+    def steps(self) -> NDArray[np.int64]:
+        return self.state.students.vitals[CLOCK, : self.size].astype(np.int64)
 
     def apply(
         self,
@@ -141,27 +151,55 @@ class Batch:
         *,
         autoreset: bool = False,
         observe: bool = True,
-        grade: bool = False,
-        quality: float = 1.0,
-        strain: float = 0.0,
     ) -> Transition:
         """Run the kernel on codes that are known to be valid. Not public: it checks none."""
         if not self.started:
             raise EpisodeStateError("no episode has started; call reset first")
         scenario, size = self.scenario, self.size
         vectors = np.empty((scenario.vector_size * observe, size), np.float32)
-        rewards, done = np.empty(size), np.empty(size, np.bool_)
-        inputs = (scenario.parameters, scenario.rules, self.state, codes)
-        rest = (autoreset, grade, quality, strain, vectors, rewards, done)
+        rewards = np.empty(size)
+        world = (scenario.parameters, scenario.rules, self.state)
+        step = (codes, autoreset, 1.0, 0.0, vectors, rewards)
+        advance = _kernel()
         if self.threads == 1:
-            advance(*inputs, 0, size, *rest)
+            advance(*world, self._scratch[0], 0, size, *step)
         else:
             cuts = [size * part // self.threads for part in range(self.threads + 1)]
-            others = [
-                _pool(os.getpid()).submit(advance, *inputs, cuts[part], cuts[part + 1], *rest)
-                for part in range(1, self.threads)
-            ]
-            advance(*inputs, 0, cuts[1], *rest)
-            for other in others:
-                other.result()
-        return Transition(vectors.T, rewards, done)
+            mine, *others = zip(self._scratch, cuts, cuts[1:], strict=False)
+            running = [_pool(os.getpid()).submit(advance, *world, *part, *step) for part in others]
+            advance(*world, *mine, *step)
+            for part in running:
+                part.result()
+        return Transition(vectors.T, rewards, self.done)
+
+
+class LoneBatch(Batch):
+    """A batch of one that reuses its buffers, since making them would cost more than its step."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__(scenario, 1, threads=1)
+        self._code, self._reward = np.zeros(1, np.int64), np.zeros(1)
+        self._vector = np.zeros((scenario.vector_size, 1), np.float32)
+        self._world = (scenario.parameters, scenario.rules, self.state, self._scratch[0], 0, 1)
+
+    def step_alone(
+        self, code: int, quality: float = 1.0, strain: float = 0.0
+    ) -> tuple[float, bool]:
+        """Apply a code that is known to be valid. Gives the reward, and whether it is the last."""
+        if not self.started:
+            raise EpisodeStateError("no episode has started; call reset first")
+        if self.state.done[0]:
+            raise EpisodeStateError("the episode is over; reset to start another")
+        self._code[0] = code
+        _kernel()(*self._world, self._code, False, quality, strain, self._vector, self._reward)
+        return self._reward.item(), self.state.done.item()
+
+    def reset_alone(self, seed: int | None) -> None:
+        if seed is not None:
+            self.state.next_seeds[0] = checked_seed(seed)
+        self.started, self.state.done[0] = True, False
+        self.step_alone(RESTART)
+
+    def vector(self) -> Vectors:
+        """The observation after the last `step_alone` or `reset_alone`."""
+        return self._vector.flatten()

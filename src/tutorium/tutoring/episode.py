@@ -3,16 +3,14 @@
 import secrets
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from tutorium.errors import EpisodeStateError, InputError
-from tutorium.student.dynamics import MASTERY, PEAK, SINCE_VISIT
+from tutorium.student.state import CORRECT, ENGAGEMENT, FATIGUE, GAIN, LOST, MASTERY, PEAK
 from tutorium.tutoring import rewards
 from tutorium.tutoring.actions import Action, ActionLike, as_action
-from tutorium.tutoring.batch import Batch, checked_seed
+from tutorium.tutoring.batch import LoneBatch, checked_seed
 from tutorium.tutoring.kernel import UNTAUGHT
 from tutorium.tutoring.scenario import Scenario
-from tutorium.tutoring.state import HISTORY, MEASURES, OVERALL, SUBJECT_MEANS
+from tutorium.tutoring.state import BALANCE, HISTORY, MEASURES, SUBJECT_MEANS
 
 Observation = dict[str, Any]
 
@@ -45,8 +43,8 @@ class Episode:
             scenario = Scenario() if scenario is None else Scenario(scenario)
         self.scenario = scenario
         self._seed = secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else checked_seed(seed)
-        self._batch = Batch(scenario, 1)
-        self._batch.reset([self._seed])
+        self._batch = LoneBatch(scenario)
+        self._batch.reset_alone(self._seed)
         self._last_action: Action | None = None
         self.steps = 0
         self.done = False
@@ -58,7 +56,6 @@ class Episode:
         `quality`, from -1 to 1, scales what is learned, and below 0 sets the student back.
         `strain`, from 0 to 1, is taken from engagement. lesson-env derives both from a text.
         """
-        self._require_running()
         if not (-1 <= quality <= 1 and 0 <= strain <= 1):
             raise InputError("quality must be from -1 to 1, and strain from 0 to 1")
         chosen = as_action(action)
@@ -67,21 +64,14 @@ class Episode:
 
     def skip(self) -> StepResult:
         """Let one step pass untaught."""
-        self._require_running()
         return self._advance(None, UNTAUGHT, 1.0, 0.0)
-
-    def _require_running(self) -> None:
-        if self.done:
-            raise EpisodeStateError("the episode is over; reset to start another")
 
     def _advance(
         self, action: Action | None, code: int, quality: float, strain: float
     ) -> StepResult:
-        result = self._batch.apply(np.array([code]), observe=False, quality=quality, strain=strain)
-        reward: float = result.rewards.item()
+        reward, self.done = self._batch.step_alone(code, quality, strain)
         self._last_action = action
         self.steps += 1
-        self.done = result.done.item()
         self.total_reward += reward
 
         observation = self.observation()
@@ -102,6 +92,7 @@ class Episode:
 
     def observation(self) -> Observation:
         state, last = self._batch.state, self._last_action
+        vitals = state.students.vitals[:, 0].tolist()
         observation: Observation = {
             "task_id": self.scenario.task.id,
             "step": self.steps,
@@ -113,17 +104,18 @@ class Episode:
         else:
             summary = state.summary[:, 0].tolist()
             subjects = self.scenario.curriculum.subjects
-            observation["masteries"] = self._by_topic(state.memory[MASTERY, :, 0].tolist())
+            masteries = state.students.memory[MASTERY, :, 0].tolist()
+            observation["masteries"] = self._by_topic(masteries)
             observation["subject_masteries"] = dict(
                 zip(subjects, summary[SUBJECT_MEANS:], strict=True)
             )
-            observation["overall_mastery"] = summary[OVERALL]
-            observation["engagement"] = state.students["engagement"].item()
-            observation["fatigue"] = state.students["fatigue"].item()
-        since_visit = state.memory[SINCE_VISIT, :, 0].astype(int).tolist()
+            observation["overall_mastery"] = sum(masteries) / len(masteries)
+            observation["engagement"] = vitals[ENGAGEMENT]
+            observation["fatigue"] = vitals[FATIGUE]
+        since_visit = (self.steps - state.students.last_visit[:, 0]).tolist()
         observation["time_since_last_visit"] = self._by_topic(since_visit)
         observation["last_action"] = last.model_dump() if last else None
-        observation["last_correct"] = state.episodes["correct"].item() if last else None
+        observation["last_correct"] = bool(vitals[CORRECT]) if last else None
         if self.done:
             observation["score"] = self._batch.final_scores().item()
         return observation
@@ -132,7 +124,7 @@ class Episode:
         """The observation, with the rest that a tutor may know."""
         snapshot = self.observation() | {"done": self.done, "total_reward": self.total_reward}
         if not self.scenario.task.hidden:
-            peaks = self._batch.state.memory[PEAK, :, 0].tolist()
+            peaks = self._batch.state.students.memory[PEAK, :, 0].tolist()
             snapshot |= {"seed": self._seed, "peak_masteries": self._by_topic(peaks)}
         return snapshot
 
@@ -160,7 +152,15 @@ class Episode:
     def _components(self, reward: float) -> dict[str, float]:
         if self.scenario.task.hidden:
             return dict.fromkeys(rewards.COMPONENTS, 0.0) | {"learning_gain": reward}
-        values = rewards.components(self.scenario.rules, self._batch.state, 0)
+        state = self._batch.state
+        vitals = state.students.vitals[:, 0].tolist()
+        values = rewards.components(
+            vitals[GAIN],
+            vitals[ENGAGEMENT],
+            state.summary.item(BALANCE, 0),
+            vitals[LOST] / max(len(self.scenario.curriculum.topics) - 1, 1),
+            self.steps / self.scenario.max_steps,
+        )
         return dict(zip(rewards.COMPONENTS, values, strict=True))
 
     def _by_topic(self, values: list[Any]) -> dict[str, dict[str, Any]]:

@@ -1,117 +1,102 @@
 """The compiled step. One episode is a batch of one, so there is no other implementation."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from tutorium.student.compiled import compiled
-from tutorium.student.dynamics import (
-    Floats,
-    Parameters,
-    draw_student,
-    forget,
-    leave_untaught,
-    teach,
-)
-from tutorium.student.randomness import draw_bits
+from tutorium.student import dynamics
+from tutorium.student.compiled import compiled, inlined
+from tutorium.student.dynamics import ACTIVITY, LEVEL, STRATEGY, TOPIC, Plan
+from tutorium.student.randomness import draw_bits, scramble
+from tutorium.student.state import CLOCK, CORRECT, Floats, Parameters, aligned_zeros
 from tutorium.tutoring import measures, rewards
-from tutorium.tutoring.actions import METHODS, Codes
 from tutorium.tutoring.state import (
     ATTEMPTS,
     CORRECT_ANSWERS,
-    ELAPSED,
     LAST_ANSWER,
     LAST_DIFFICULTY,
-    LOST,
     MEAN_MASTERY,
+    PAID,
+    SCORE,
     Rules,
     State,
 )
 from tutorium.tutoring.vectors import Vectors, write_vectors
 
 MASTERED = 0.92
-# Codes that are no teaching action.
-UNTAUGHT, RESTART, WAIT = -1, -2, -3
-# Episodes go through all the phases in blocks small enough to stay in the processor's cache.
-BLOCK = 256
+# Codes from 0 up are teaching actions, all of the kind TEACH. WAIT only updates the score.
+TEACH, UNTAUGHT, RESTART, WAIT = 0, -1, -2, -3
+# Neighbours that do the same kind of thing go through all the phases together, at most this many
+# at a time so that they stay in the processor's cache.
+LONGEST_RUN = 256
+
+
+class Scratch(NamedTuple):
+    plan: Plan
+    work: Floats
+
+
+def new_scratch(size: int) -> Scratch:
+    """One thread's working space."""
+    width = min(size, LONGEST_RUN + 8)
+    plan = np.zeros((dynamics.PLAN_ROWS, width), np.uint32)
+    return Scratch(plan, aligned_zeros(dynamics.WORK_ROWS, width))
 
 
 @compiled
-def _restart(parameters: Parameters, state: State, index: int) -> None:
-    episode = state.episodes[index]
-    draw_student(parameters, state.memory, state.students, index, episode.next_seed)
-    episode.next_seed = draw_bits(state.students[index])
-    episode.step, episode.gain, episode.correct, episode.done = 0, 0.0, False, False
-    state.history[:, :, index] = 0
+def _restart(parameters: Parameters, state: State, start: int, stop: int, work: Floats) -> None:
+    streams, seeds = state.students.streams[start:stop], state.next_seeds[start:stop]
+    for i in range(len(streams)):
+        streams[i] = scramble(seeds[i])
+        seeds[i] = draw_bits(streams, i)
+    dynamics.draw_students(parameters, state.students, start, stop, work)
+    for field in range(len(state.history)):
+        for topic in range(state.history.shape[1]):
+            state.history[field, topic, start:stop] = 0
+    state.done[start:stop] = False
 
 
 @compiled
-def _teach(
-    parameters: Parameters, state: State, index: int, code: int, quality: float, strain: float
-) -> None:
-    topic, activity, level, strategy = code // METHODS, code // 9 % 4, code // 3 % 3, code % 3
-    gain, correct = teach(
-        parameters,
-        state.memory,
-        state.students,
-        index,
-        topic,
-        activity,
-        level,
-        strategy,
-        quality,
-        strain,
-    )
-    state.episodes[index].gain, state.episodes[index].correct = gain, correct
-    if state.history.shape[1]:
+def _decode(codes: NDArray[np.int64], plan: Plan) -> None:
+    """`actions.decode`, unsigned so that each division is a multiplication."""
+    three, four = np.uint32(3), np.uint32(4)
+    for i in range(len(codes)):
+        code = np.uint32(codes[i])
+        plan[STRATEGY, i], code = code % three, np.uint32(code // three)
+        plan[LEVEL, i], code = code % three, np.uint32(code // three)
+        plan[ACTIVITY, i], plan[TOPIC, i] = code % four, code // four
+
+
+@compiled
+def _record_answers(state: State, start: int, stop: int, plan: Plan) -> None:
+    for i in range(stop - start):
+        topic, index = plan[TOPIC, i], start + i
+        correct = int(state.students.vitals[CORRECT, index])
         state.history[ATTEMPTS, topic, index] += 1
         state.history[CORRECT_ANSWERS, topic, index] += correct
         state.history[LAST_ANSWER, topic, index] = 2 * correct - 1
-        state.history[LAST_DIFFICULTY, topic, index] = level
-
-
-@compiled
-def _act(
-    parameters: Parameters, state: State, index: int, code: int, quality: float, strain: float
-) -> None:
-    episode = state.episodes[index]
-    state.summary[ELAPSED, index] = code >= UNTAUGHT
-    episode.step += code >= UNTAUGHT
-    if code >= 0:
-        _teach(parameters, state, index, code, quality, strain)
-    elif code == UNTAUGHT:
-        leave_untaught(parameters, state.students, index)
-        episode.gain, episode.correct = 0.0, False
-    elif code == RESTART:
-        _restart(parameters, state, index)
+        state.history[LAST_DIFFICULTY, topic, index] = plan[LEVEL, i]
 
 
 @compiled
 def _mark_ends(rules: Rules, state: State, start: int, stop: int) -> bool:
-    """End the episodes that are over, and say whether any episode is at its start or its end."""
-    settings = rules.settings[0]
-    at_boundary = False
-    for index in range(start, stop):
-        episode = state.episodes[index]
-        # Ending early would tell the tutor of a hidden student how much is mastered.
-        mastered = state.summary[MEAN_MASTERY, index] >= MASTERED and not settings.hidden
-        episode.done = episode.step >= settings.max_steps or (mastered and episode.step > 0)
-        at_boundary |= episode.done or episode.step == 0
-    return at_boundary
+    """End the episodes that are over, and say whether there are any."""
+    done, steps = state.done[start:stop], state.students.vitals[CLOCK, start:stop]
+    means, max_steps = state.summary[MEAN_MASTERY, start:stop], rules.settings[0].max_steps
+    # Ending early would tell the tutor of a hidden student how much is mastered.
+    goal = np.inf if rules.settings[0].hidden else MASTERED
+    any_done = False
+    for i in range(len(done)):
+        over = (steps[i] >= max_steps) | (means[i] >= goal)
+        done[i] = over
+        any_done |= over
+    return any_done
 
 
-@compiled
-def _pay(rules: Rules, state: State, index: int) -> float:
-    settings, episode = rules.settings[0], state.episodes[index]
-    if episode.step == 0:
-        episode.paid_score = measures.score(rules, state, index)
-    if not state.summary[ELAPSED, index] or (settings.hidden and not episode.done):
-        return 0.0
-    if not (settings.aligned or settings.hidden):
-        return rewards.composite(rules, state, index)
-    score = measures.score(rules, state, index)
-    reward: float = score - episode.paid_score
-    episode.paid_score = score
-    return reward
+@inlined
+def _kind(code: int, done: bool, after_the_end: int) -> int:
+    return after_the_end if done and code >= UNTAUGHT else min(code, TEACH)
 
 
 @compiled
@@ -119,37 +104,49 @@ def advance(
     parameters: Parameters,
     rules: Rules,
     state: State,
-    codes: Codes,
+    scratch: Scratch,
     start: int,
     stop: int,
+    codes: NDArray[np.int64],
     autoreset: bool,
-    grade: bool,
     quality: float,
     strain: float,
     out_vectors: Vectors,
     out_rewards: Floats,
-    out_done: NDArray[np.bool_],
 ) -> None:
-    """Apply `codes[start:stop]`. A finished episode restarts with `autoreset`, or else waits.
-
-    Scores are measured where a reward or an episode's end needs them, and with `grade` everywhere.
-    """
-    settings = rules.settings[0]
-    grade |= settings.aligned and not settings.hidden
+    """Apply `codes[start:stop]`. A finished episode restarts with `autoreset`, or else waits."""
+    settings, (plan, work) = rules.settings[0], scratch
     after_the_end = RESTART if autoreset else WAIT
-    for first in range(start, stop, BLOCK):
-        last = min(first + BLOCK, stop)
-        for index in range(first, last):
-            over = state.episodes[index].done and codes[index] >= UNTAUGHT
-            _act(parameters, state, index, after_the_end if over else codes[index], quality, strain)
-        summary = state.summary
-        forget(state.memory, first, last, summary[ELAPSED, first:last], summary[LOST, first:last])
-        measures.measure_means(rules, state, first, last)
-        measures.measure_balance(state, first, last)
-        if _mark_ends(rules, state, first, last) or grade:
-            measures.measure_score_parts(parameters, rules, state, first, last)
-        for index in range(first, last):
-            out_rewards[index] = _pay(rules, state, index)
-            out_done[index] = state.episodes[index].done
+    while start < stop:
+        kind = _kind(codes[start], state.done[start], after_the_end)
+        end, limit = start + 1, min(start + LONGEST_RUN, stop)
+        while end < limit and _kind(codes[end], state.done[end], after_the_end) == kind:
+            end += 1
+
+        if kind == TEACH:
+            _decode(codes[start:end], plan)
+            dynamics.teach(parameters, state.students, start, end, plan, quality, strain, work)
+            if settings.hidden:
+                _record_answers(state, start, end, plan)
+        elif kind == UNTAUGHT:
+            dynamics.leave_untaught(parameters, state.students, start, end, work)
+        elif kind == RESTART:
+            _restart(parameters, state, start, end, work)
+
+        stepped, paid = kind >= UNTAUGHT, out_rewards[start:end]
+        measures.measure_means(rules, state, start, end, work)
+        ended = stepped and _mark_ends(rules, state, start, end)
+        if ended or not stepped or (settings.aligned and not settings.hidden):
+            measures.measure_scores(parameters, rules, state, start, end, work)
+        if not stepped:
+            paid[:] = 0.0
+        elif settings.aligned or settings.hidden:
+            rewards.pay_aligned(rules, state, start, end, paid)
+        else:
+            rewards.pay_composite(rules, state, start, end, paid)
+        if kind == RESTART:
+            for index in range(start, end):
+                state.summary[PAID, index] = state.summary[SCORE, index]
         if len(out_vectors):
-            write_vectors(rules, state, first, last, out_vectors)
+            write_vectors(rules, state, start, end, out_vectors)
+        start = end

@@ -75,5 +75,5 @@ class Scenario:
         return Rules(
             settings=np.array([settings], RULES),
             subject_starts=np.cumsum([0, *sizes], dtype=np.int32),
-            scored_topics=np.array(self.scored_topics, np.int32),
+            scored_topics=np.unique(np.array(self.scored_topics, np.int32)),
         )

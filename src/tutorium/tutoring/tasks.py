@@ -65,7 +65,7 @@ TASKS = {
             "test on every topic some time after the last step.",
             steps_a_topic=3.2,
             weights={"delayed_test": 1.0},
-            success_threshold=0.45,
+            success_threshold=0.50,
             students="mixed",
             bundled_prerequisites=True,
             hidden=True,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tutorium.student import Curriculum
 from tutorium.student.compiled import compiled
-from tutorium.student.dynamics import MASTERY, SINCE_VISIT
+from tutorium.student.state import CLOCK, ENGAGEMENT, FATIGUE, MASTERY
 from tutorium.tutoring.state import HISTORY, SUBJECT_MEANS, Rules, State
 
 Vectors = NDArray[np.float32]
@@ -37,25 +37,32 @@ def vector_layout(curriculum: Curriculum, hidden: bool) -> dict[str, slice]:
 def _copy_rows(rows: NDArray[Any], out: Vectors, first: int, start: int, stop: int) -> int:
     for row in range(len(rows)):
         source, target = rows[row, start:stop], out[first + row, start:stop]
-        for offset in range(len(target)):
-            target[offset] = source[offset]
+        for i in range(len(target)):
+            target[i] = source[i]
     return first + len(rows)
 
 
 @compiled
 def write_vectors(rules: Rules, state: State, start: int, stop: int, out: Vectors) -> None:
     """Fill `out[field, episode]`."""
-    settings = rules.settings[0]
+    students, hidden = state.students, rules.settings[0].hidden
     row = 0
-    if settings.hidden:
+    if hidden:
         for field in range(len(state.history)):
             row = _copy_rows(state.history[field], out, row, start, stop)
     else:
-        row = _copy_rows(state.memory[MASTERY], out, row, start, stop)
+        row = _copy_rows(students.memory[MASTERY], out, row, start, stop)
         row = _copy_rows(state.summary[SUBJECT_MEANS:], out, row, start, stop)
-    row = _copy_rows(state.memory[SINCE_VISIT], out, row, start, stop)
-    for index in range(start, stop):
-        if not settings.hidden:
-            out[row, index] = state.students[index].engagement
-            out[row + 1, index] = state.students[index].fatigue
-        out[len(out) - 1, index] = state.episodes[index].step / settings.max_steps
+    steps, max_steps = students.vitals[CLOCK, start:stop], rules.settings[0].max_steps
+    now = out[len(out) - 1, start:stop]
+    for i in range(len(now)):
+        now[i] = steps[i]
+    for topic in range(len(students.last_visit)):
+        last_visit, since = students.last_visit[topic, start:stop], out[row + topic, start:stop]
+        for i in range(len(since)):
+            since[i] = now[i] - np.float32(last_visit[i])
+    if not hidden:
+        mood = students.vitals[ENGAGEMENT : FATIGUE + 1]
+        _copy_rows(mood, out, row + len(students.last_visit), start, stop)
+    for i in range(len(now)):
+        now[i] = steps[i] / max_steps
