@@ -158,7 +158,7 @@ def _span(phrase: Phrase) -> range:
 
 
 def _inner_phrases(sentence: Sentence, phrase: Phrase) -> Iterator[Phrase]:
-    """The shorter terms in a compound: "static friction force" holds "static friction"."""
+    """The shorter terms in a compound: "red blood cell count" holds "blood cell"."""
     first = max(phrase.start, phrase.end - MOST_WORDS)
     for start in range(first, phrase.end):
         for end in range(start + 1, phrase.end + 1):

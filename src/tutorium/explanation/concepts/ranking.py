@@ -60,7 +60,7 @@ def select(candidates: dict[str, Candidate], word_count: int) -> dict[str, float
 def _is_minor(found: Candidate, chosen: dict[str, float], usable: dict[str, Candidate]) -> bool:
     """Whether a good explanation could do without these very words."""
     in_passing = found.spellings.total() == 1 and found.cue < HINTED
-    # A second name counts as a mention of the first, and "elastic" says all of "elastic demand".
+    # A second name counts as a mention of the first, and "opaque" says all of "opaque body".
     modifier = usable.get(identity(found.name.split()[0]))
     restates = (
         modifier and modifier.key in chosen and not modifier.nominal and modifier.cue >= NAMED

@@ -1,4 +1,4 @@
-"""Steps through a tagged sentence that the constructions in `definitions` share."""
+"""Steps through a tagged sentence that the constructions share."""
 
 from collections.abc import Collection, Iterator
 
@@ -63,7 +63,7 @@ class Reader:
         return self.marked.get(index) or self._completed(self.starting.get(index), named=False)
 
     def with_owner(self, phrase: Phrase) -> Phrase:
-        """The phrase with what it completes: "rate of interest" for its last word."""
+        """The phrase with what it completes: "angle of repose" for its last word."""
         owner = self.ending.get(phrase.start - 1)
         completed = owner and self.phrase_at(owner.start)
         return completed if completed and completed.end == phrase.end else phrase
