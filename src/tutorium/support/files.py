@@ -1,5 +1,6 @@
 """Reading users' files and writing results without leaving half of one behind."""
 
+import codecs
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from tutorium.errors import InputError
 
 StrPath = str | PathLike[str]
 MEGABYTE = 1_000_000
+_EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def read_bytes(path: StrPath, *, max_bytes: int) -> bytes:
@@ -27,6 +29,8 @@ def read_bytes(path: StrPath, *, max_bytes: int) -> bytes:
 
 def decode(data: bytes, name: StrPath) -> str:
     """Text as editors and spreadsheets save it, with every line ending in a bare newline."""
+    if data in _EMPTY_FILES:
+        return ""
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252")
