@@ -23,11 +23,14 @@ _SUSPECT_HEADINGS = {
     r"|citations?(?: for .*)?|(?:online )?resources|(?:useful |external )?links|see also|books",
     Reason.BOILERPLATE: r"acknowledge?ments?\b.*|licen[cs]e|copyright|credits|funding(?: \w+)?"
     r"|author (?:contributions|information)|other contributions|about the authors?|colophon"
-    r"|.*(?:conflict|competing).* interests?|preface|foreword|disclaimer|dedication|thank you|thanks|questions",
+    r"|.*(?:conflicting|competing) interests?|preface|foreword|disclaimer|dedication|thank you"
+    r"|thanks|questions|conflicts? of interest",
 }
 _NEEDS_NO_CONFIRMING = re.compile(
-    r"acknowledg|author|contributions|interest|colophon|bibliograph|preface|foreword"
+    r"acknowledge?ments?(?: ?[/&] ?\w+| and \w+)?$|author|contributions|interests$|colophon"
+    r"|bibliograph|preface|foreword"
 )
+_ALSO_TOPICS = ("literature", "sources", "resources", "books")  # history is full of years
 _HEADING_NUMBER = re.compile(
     r"^(?:(?:\d\d?|[A-Z](?=\.\d))(?:\.\d+)+\.? +|\d\d?[.)]? +(?=[A-Z])|(?i:chapter) [\dIVXL]+[.:]? +)"
 )
@@ -44,11 +47,11 @@ _CAPTION = re.compile(
 )
 _CREDIT = re.compile(
     r"\W*(?:(?:image|photo|picture|figure)s? ?(?:source|credit|by|from|courtesy|:)|source:|credit:"
-    r"|adapted from |produced by |doi:)",
+    r"|adapted from |produced by (?-i:[A-Z])|doi:)",
     re.I,
 )
 _LEGAL = re.compile(
-    r"all rights reserved|(?:©|\(c\)|copyright) ?(?:©|\(c\))? ?(?:19|20)\d\d|^©|\bISBN[ :-]+\d"
+    r"all rights reserved|(?:©|copyright) ?(?:©|\(c\))? ?(?:19|20)\d\d|^©|\bISBN[ :-]+\d"
     r"|\b(?:this|these) (?:[\w-]+ ){1,3}(?:is|are) (?:\w+ ){0,2}(?:licen[cs]ed|distributed) under"
     r"|(?:th(?:is|ese) (?:work|book|material|slide|note|lesson|article|document)|please retain)"
     r".{0,250}(?:creative commons|\bCC[- ]BY\b)|for correspondence|corresponding author"
@@ -85,7 +88,8 @@ def unnumbered(heading: str) -> str:
 
 
 def is_contents_line(text: str) -> bool:
-    return bool(_CONTENTS_LINE.search(text))
+    ends = [found.end() for found in _CONTENTS_LINE.finditer(text)]
+    return len(ends) > 2 or len(text) in ends
 
 
 def is_caption(text: str) -> bool:
@@ -118,14 +122,14 @@ def _sections(document: Document) -> Iterator[Block]:
             is_certain = False  # its end may have been missed
         if is_within and document.is_slides and reason is not Reason.REFERENCES:
             reason = None
-        if reason and (is_certain or _confirms(reason, body, is_within=is_within)):
+        if reason and (is_certain or _confirms(reason, name, body, is_within=is_within)):
             _leave_out(document, reason, section)
         else:
             reason = None
             yield from section
 
 
-def _confirms(reason: Reason, body: list[Block], *, is_within: bool) -> bool:
+def _confirms(reason: Reason, heading: str, body: list[Block], *, is_within: bool) -> bool:
     text = " ".join(block.text for block in body)
     words = len(text.split())
     if reason is Reason.BOILERPLATE:
@@ -142,8 +146,10 @@ def _confirms(reason: Reason, body: list[Block], *, is_within: bool) -> bool:
     )
     if reason is Reason.CONTENTS:
         return explains <= 0.3 * words or len(_CONTENTS_LINE.findall(text)) > 2
-    signs = sum(len(sign.findall(text)) for sign in (_YEAR, _LINK, _CITATION_SIGN))
-    signs += len(re.findall(r"\[\d+\]|“[A-Z]", text))
+    signs = len(_LINK.findall(text)) + len(_CITATION_SIGN.findall(text))
+    if heading not in _ALSO_TOPICS or 2 * explains < words:
+        signs += len(_YEAR.findall(text)) + text.count("“")
+    signs += len(re.findall(r"\[\d+\]", text))
     signs += len(re.findall(r"\brecommend|\btextbooks?\b", text)) * 3
     return words <= 25 * signs or (not is_within and words < 15) or (signs > 0 and not explains)
 
@@ -161,7 +167,7 @@ def _contents(document: Document) -> Iterator[Block]:
     """Contents without a heading: dot leaders, or a run of lines with rising page numbers."""
 
     def page_number(block: Block) -> int | None:
-        found = re.search(r"[A-Za-z?).|] (\d{1,4})$", block.text[-8:])
+        found = re.search(r"[A-Za-z?).|] (\d{1,3})$", block.text[-8:])
         return (
             int(found[1]) if found and block.words <= 16 and block.kind is not Kind.CODE else None
         )
@@ -207,7 +213,7 @@ def _notice(block: Block) -> Reason | None:
     if links and len(prose.plain_words(_LINK.sub("", text))) <= 2 * links:
         return Reason.REFERENCES
     is_credit = _CREDIT.match(text) and block.words < 15 and block.kind is Kind.PARAGRAPH
-    if _is_cited_work(text) or (is_credit and (links or not prose.reads_as_prose(text, 9))):
+    if _is_cited_work(text) or (is_credit and (links or not prose.reads_as_prose(text, 5))):
         return Reason.REFERENCES
     return None if re.search(r"\w", text) else Reason.FIGURE
 

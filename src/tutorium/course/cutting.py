@@ -27,7 +27,8 @@ _LEAST_FILE_WORDS = 8
 _LEANS_ON_PREVIOUS = re.compile(
     r"\W*(?:[a-z]|(?:This|These|That|Those|Such|It|They|He|She|Thus|Hence|Therefore|However|But|And"
     r"|So|Then|Also|Here|Similarly|Likewise|Instead|Otherwise|Again|Yet|Moreover|Furthermore|Second"
-    r"|Third|Finally|Another|Alternatively|For (?:example|instance)|In (?:this|that|other words))\b)"
+    r"|Third|Finally|Another|Alternatively|For (?:example|instance)"
+    r"|In (?:this|that|other words))\b)"
 )
 _DEPENDENT_HEADING = re.compile(r"(?:solution|answer|proof|hint|output|example)s?\b", re.I)
 _GENERIC_HEADING = re.compile(

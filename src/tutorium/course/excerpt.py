@@ -1,5 +1,6 @@
 """One row of a course."""
 
+from numbers import Real
 from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -17,21 +18,25 @@ SPLITS: tuple[Split, ...] = get_args(Split)
 def canonical_difficulty(value: object) -> Difficulty:
     """A difficulty from its name in any letter case, or from the simulator's 0, 1 or 2."""
     for level, name in enumerate(DIFFICULTIES):
-        if str(value).strip().lower() in (name, str(level), str(float(level))):
+        if _spelling(value) in (name, str(level), str(float(level))):
             return name
     raise unknown("difficulty", value, DIFFICULTIES)
 
 
 def canonical_split(value: object) -> Split:
     for name in SPLITS:
-        if str(value).strip().lower() == name:
+        if _spelling(value) == name:
             return name
     raise unknown("split", value, SPLITS)
 
 
-def canonical_topic(value: object) -> str:
+def canonical_topic(value: str) -> str:
     """`Cell biology` as the curriculum spells it: `cell_biology`."""
-    return "_".join(str(value).lower().replace("-", " ").split())
+    return "_".join(value.lower().replace("-", " ").split())
+
+
+def _spelling(value: object) -> str | None:
+    return str(value).strip().lower() if isinstance(value, str | Real) else None
 
 
 def _is_blank(value: object) -> bool:
@@ -75,7 +80,7 @@ class Excerpt(BaseModel):
         if not isinstance(row, dict):
             return row
         fields = {str(key).strip().lower(): value for key, value in row.items()}
-        version = str(fields.get("format")).strip()
+        version = _spelling(fields.get("format")) or ""
         # Checked before all else, since a later format may have other fields.
         if version.replace(".", "", 1).isdecimal() and float(version) > FORMAT:
             raise ValueError(

@@ -76,10 +76,11 @@ def ingest(
 
 
 class _TrialOverError(Exception):
-    pass
+    """Ends a trial write, so that it leaves nothing behind."""
 
 
 def _check_writable(path: StrPath) -> None:
+    """Refuse a path that cannot be written before the long work, not after."""
     with suppress(_TrialOverError), replacing(path):
         raise _TrialOverError
 
@@ -103,10 +104,11 @@ def _read(path: Path, result: FileResult, labels: dict[str, str], owners: dict[s
     clean(document)
     rows = list(_cut_rows(document, result, labels)) or list(_stored_rows(document, result.file))
     ids: dict[str, str] = {}
+    copies: Counter[str] = Counter()
     with progress_bar("Finding concepts", len(rows), "excerpt") as progress:
         for place, row in rows:
             if "id" not in row:
-                row["id"] = _new_id(result.file, str(row.get("text")), ids, owners)
+                row["id"] = _new_id(result.file, str(row.get("text")), copies, ids, owners)
             excerpt = validated(Excerpt, {**row, **labels}, place)
             if earlier := ids.get(excerpt.id) or owners.get(excerpt.id):
                 raise InputError(f"{place}: id: {excerpt.id!r} is already used by {earlier}")
@@ -141,8 +143,6 @@ def _cut_rows(
     for piece, title in zip(cuts, titles, strict=True):
         origin = Origin(file=result.file, page=piece.page, heading=(piece.headings or [None])[-1])
         row = {**shared, "title": title, "text": piece.text, "origin": origin}
-        if len(cuts) == 1 and fields.get("id"):
-            row["id"] = fields["id"]
         yield "front matter", row | _supplied_graph(fields, piece.text, is_whole=len(cuts) == 1)
 
 
@@ -202,14 +202,13 @@ def _titles(cuts: list[Cut], document_title: str) -> list[str]:
     return titles
 
 
-def _new_id(file: str, text: str, *taken: dict[str, str]) -> str:
+def _new_id(file: str, text: str, copies: Counter[str], *taken: dict[str, str]) -> str:
     """From the file's name and the text alone, so an edit elsewhere moves no id or split."""
     stem = re.sub(r"[\W_]+", "-", Path(file).stem.lower()).strip("-")[:40] or "excerpt"
     base = name = f"{stem}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
-    copies = 1
     while any(name in ids for ids in taken):
-        copies += 1
-        name = f"{base}-{copies}"
+        copies[base] += 1
+        name = f"{base}-{copies[base] + 1}"
     return name
 
 

@@ -6,12 +6,14 @@ from collections.abc import Callable
 # One pass finds all of these, so that a dollar sign in code opens no formula.
 _VERBATIM = re.compile(
     r"""
-      (?P<code>^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z))
+      (?P<code>^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})
+        (?s:.*?)(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z))
     | (?P<role>(?::[\w-]{1,20}:|\{[\w:-]{1,20}\})`[^`\n]{0,200}`)
     | (?P<span>(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?!\n)){1,500}?(?<!`)(?P=ticks)(?!`))
     | <!--(?P<comment>(?s:(?!<!--).)*?)-->
     | (?P<drawing><(?P<tag>style|script|svg)\b(?s:(?!<(?P=tag)).)*?</(?P=tag)>
-        | \\begin\{(?P<picture>tikzpicture|figure)\}(?s:(?!\\begin\{(?P=picture)).)*?\\end\{(?P=picture)\})
+        | \\begin\{(?P<picture>tikzpicture|figure)\}
+          (?s:(?!\\begin\{(?P=picture)).)*?\\end\{(?P=picture)\})
     | (?<!\\)\$\$(?P<display>(?:[^$]|\$(?!\$)){1,5000})\$\$
     | \\\[(?P<bracketed>(?=[^\]]{0,200}(?:[=^_]|\\\w))(?s:(?!\\\[).){1,5000}?)\\\]
     | (?P<environment>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}
@@ -38,35 +40,32 @@ def _author_and_year(citation: re.Match[str]) -> str:
     return f"{citation[1].capitalize()} ({citation[2]})"
 
 
-_REWRITES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
-    (re.compile(pattern, re.M), replacement)
-    for pattern, replacement in [
-        (r"^[ \t>]*(?::{3,}.*|:end_tab:|\. \. \.|\[TOC\]|\([\w-]+\)=|\{:.*\})[ \t]*$", ""),
-        (r"^[ \t]*\\(?:begin|end)\{\w+\}.*$|^[ \t]*\\[a-z]{3,}(?:\{[^{}\n]*\})?[ \t]*$", ""),
-        (r"\{%[^{}\n]*%\}|\{\{<[^{}\n]*>\}\}|(?<=> )\[![A-Za-z]+\]", ""),
-        (r" ?\{(?:[#.:] ?[A-Za-z]|[\w-]+=|-(?=\}))[^{}\n]*\}(?=[ \t]*$)", ""),
-        (r"(?<=\))\{(?:[#.:]|[\w-]+=)[^{}]{0,2000}\}", ""),
-        (r"\[([^\[\]]{1,300})\]\{[#.][^{}]{0,200}\}", r"\1"),
-        (r"[\[(]\*\*([^*]{1,1000}(?:\*[^*]{1,100}\*[^*]{1,500}){0,3})\*\*\](?!\()", r"\1"),
-        (r"\(\*\*((?=[^*]{0,1000}(?:\ufdd0|\.\*))[^*]{1,1000})\*\*\)", r"\1"),
-        (r"\[\[(?:[^\[\]|\n]{1,200}\|)?([A-Za-z][^\[\],\n]{1,200})\]\]", r"\1"),
-        (r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", ""),
-        (r"\s?\[(?:see |e\.g\.,? )?-?@[^\[\]]{1,300}\](?!\()", ""),
-        (r"(?<![\w.])@([A-Za-z]{2,40})_?(\d{4})\w*(?: \[[^\[\]]{1,30}\])?", _author_and_year),
-        (r"\\(?:textbf|alert)\{([^{}]*)\}", r"**\1**"),
-        (r"\\(?:emph|textit)\{([^{}]*)\}", r"*\1*"),
-        (
-            r"\\(?:pause|vfill|newpage|noindent|centering|small|footnotesize|[vh]space\{[^{}]*\})\B",
-            "",
-        ),
-        (r"<sup>([^<>]{1,40})</sup>", r"^\1"),
-        (r"<sub>([^<>]{1,40})</sub>", r"\1"),
-        (rf"<h([1-6]){_ATTRIBUTES}>", lambda tag: f"\n\n{'#' * int(tag[1])} "),
-        (rf"(?:^[ \t]*)?<li{_ATTRIBUTES}>", "\n- "),
-        (rf"(?:^[ \t]*)?</?(?:{_BLOCK_TAGS}|h[1-6]){_ATTRIBUTES}>", "\n\n"),
-        (r"<br */?>|</t[dh]>", " "),
-        (rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", ""),
-    ]
+_REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    (r"^[ \t>]*(?::{3,}.*|:end_tab:|\. \. \.|\[TOC\]|\([\w-]+\)=|\{:.*\})[ \t]*$", ""),
+    (r"^[ \t]*\\(?:begin|end)\{\w+\}.*$|^[ \t]*\\[a-z]{3,}(?:\{[^{}\n]*\})?[ \t]*$", ""),
+    (r"\{%[^{}\n]*%\}|\{\{<[^{}\n]*>\}\}|(?<=> )\[![A-Za-z]+\]", ""),
+    (r" ?\{(?:[#.:] ?[A-Za-z]|[\w-]+=|-(?=\}))[^{}\n]*\}(?=[ \t]*$)", ""),
+    (r"(?<=\))\{(?:[#.:]|[\w-]+=)[^{}]{0,2000}\}", ""),
+    (r"\[([^\[\]]{1,300})\]\{[#.][^{}]{0,200}\}", r"\1"),
+    (r"[\[(]\*\*([^*]{1,1000}(?:\*[^*]{1,100}\*[^*]{1,500}){0,3})\*\*\](?!\()", r"\1"),
+    (r"\(\*\*((?=[^*]{0,1000}(?:\ufdd0|\.\*))[^*]{1,1000})\*\*\)", r"\1"),
+    (r"\[\[(?:[^\[\]|\n]{1,200}\|)?([A-Za-z][^\[\],\n]{1,200})\]\]", r"\1"),
+    (r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", ""),
+    (r"\s?\[(?:see |e\.g\.,? )?-?@[^\[\]]{1,300}\](?!\()", ""),
+    (r"(?<![\w.])@([A-Za-z]{2,40})_?(\d{4})\w*(?: \[[^\[\]]{1,30}\])?", _author_and_year),
+    (r"\\(?:textbf|alert)\{([^{}]*)\}", r"**\1**"),
+    (r"\\(?:emph|textit)\{([^{}]*)\}", r"*\1*"),
+    (
+        r"\\(?:pause|vfill|newpage|noindent|centering|small|footnotesize|[vh]space\{[^{}]*\})\B",
+        "",
+    ),
+    (r"<sup>([^<>]{1,40})</sup>", r"^\1"),
+    (r"<sub>([^<>]{1,40})</sub>", r"\1"),
+    (rf"<h([1-6]){_ATTRIBUTES}>", lambda tag: f"\n\n{'#' * int(tag[1])} "),
+    (rf"(?:^[ \t]*)?<li{_ATTRIBUTES}>", "\n- "),
+    (rf"(?:^[ \t]*)?</?(?:{_BLOCK_TAGS}|h[1-6]){_ATTRIBUTES}>", "\n\n"),
+    (r"<br */?>|</t[dh]>", " "),
+    (rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", ""),
 ]
 
 
@@ -99,17 +98,14 @@ def to_commonmark(text: str, formulas: Formulas, *, comments_are_notes: bool) ->
         if inline := found["inline"] or found["round"]:
             return formulas.hold(f"${inline.strip()}$")
         note = found["comment"] or ""
-        if comments_are_notes and prose_like(note):
+        if comments_are_notes and len(note.split()) >= 8 and not _MARP_DIRECTIVE.match(note):
             return f"\n\n{' '.join(note.split())}\n\n"
         return ""
-
-    def prose_like(note: str) -> bool:
-        return len(note.split()) >= 8 and not _MARP_DIRECTIVE.match(note)
 
     text = _VERBATIM.sub(set_aside, re.sub("[\ufdd0-\ufdd4]", "", text))
     text = re.sub(r"\s?\(\ufdd4[^()\ufdd4]*\ufdd4\)", "", text).replace("\ufdd4", "")
     for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
+        text = re.sub(pattern, replacement, text, flags=re.M)
     return re.sub("\ufdd2(\\d+)\ufdd3", lambda found: code[int(found[1])], text)
 
 

@@ -71,7 +71,7 @@ def _reading_order(shape: Element, band: float) -> tuple[bool, int, int]:
     if _role(shape):
         return False, 0, 0
     outermost = [shape, *shape.iterancestors(f"{_P}grpSp")][-1]
-    offset = next(outermost.iter(f"{_A}off"), {})
+    offset: Element = next(outermost.iter(f"{_A}off"), {})
     return True, int(int(offset.get("y", 0)) // band), int(offset.get("x", 0))
 
 
@@ -86,8 +86,8 @@ def _title(shapes: list[Element], band: float) -> Element | None:
     text = _all_text(top[0])
     is_one_line = sum(bool(office.plain(runs).strip()) for runs in _paragraphs(top[0])) == 1
     is_short = len(text.split()) <= _MOST_TITLE_WORDS and not text.endswith(".")
-    is_repeated_label = sum(is_label(_all_text(shape)) for shape in shapes) > 3
-    is_title = is_one_line and is_short and not is_repeated_label
+    is_diagram = sum(is_label(_all_text(shape)) for shape in shapes) > 3
+    is_title = is_one_line and is_short and not is_diagram
     return top[0] if is_title and not prose.reads_as_code(text) else None
 
 
@@ -150,14 +150,14 @@ def _runs(paragraph: Element) -> list[Run]:
         if run.tag == f"{office.MATH}oMath":
             runs.append(Run(office.equation(run)))
             continue
-        style = next(run.iter(f"{_A}rPr"), {})
-        font = next(run.iter(f"{_A}latin"), {}).get("typeface", "")
+        style: Element = next(run.iter(f"{_A}rPr"), {})
+        font: Element = next(run.iter(f"{_A}latin"), {})
         runs.append(
             Run(
                 "\n" if run.tag == f"{_A}br" else run.findtext(f"{_A}t", ""),
                 bold=style.get("b") in ("1", "true"),
                 italic=style.get("i") in ("1", "true"),
-                monospaced=prose.is_monospaced(font),
+                monospaced=prose.is_monospaced(font.get("typeface", "")),
                 shift=int(float(style.get("baseline", "0").rstrip("%"))),
             )
         )
