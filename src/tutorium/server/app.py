@@ -12,7 +12,7 @@ from tutorium.errors import TutoriumError
 from tutorium.explanation import Grader
 from tutorium.server.access import OPEN_ROUTES, RequireToken
 from tutorium.server.environment import AnyEnvironment
-from tutorium.server.failures import failure_of
+from tutorium.server.failures import Refusal, failure_of
 from tutorium.server.grading import Grading
 from tutorium.server.mcp import Mcp, add_mcp_routes
 from tutorium.server.routes import add_description_routes, add_episode_routes
@@ -74,6 +74,7 @@ def _app_for(environment: AnyEnvironment, sessions: SessionStore, settings: Sett
         redoc_url=None,
         lifespan=_warming_up,
         exception_handlers={TutoriumError: _refuse},
+        responses={"4XX": {"model": Refusal, "description": "Refused; nothing has changed"}},
     )
     mcp = Mcp(environment, sessions)
     add_sockets(app, environment, sessions, mcp)

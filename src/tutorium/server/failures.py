@@ -3,6 +3,8 @@
 import logging
 from typing import NamedTuple
 
+from pydantic import BaseModel, Field
+
 from tutorium.errors import EpisodeStateError, InputError, TutoriumError
 
 logger = logging.getLogger("tutorium.server")
@@ -26,6 +28,10 @@ class UnknownSessionError(InputError):
 
 class BusyError(TutoriumError):
     """There is no room now; the same request may succeed later."""
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="the cause, and the valid choices")
 
 
 class Failure(NamedTuple):

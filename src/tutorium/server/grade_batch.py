@@ -57,7 +57,11 @@ class Items(Arguments):
 
 
 def add_grade_batch(app: FastAPI, grading: Grading) -> None:
-    items = {"type": "array", "items": Item.model_json_schema(), "maxItems": MAX_ITEMS}
+    items = {
+        "type": "array",
+        "items": Item.model_json_schema(),
+        "description": f"up to {MAX_ITEMS}",
+    }
     schema = {"type": "object", "properties": {"items": items}, "required": ["items"]}
 
     @app.post("/grade_batch", tags=["grader"], openapi_extra=documented_body(schema))

@@ -11,7 +11,7 @@ from tutorium.support.checks import unknown, whole_number
 
 
 class SplitRequest(Arguments):
-    split: str = Field(examples=["test"])
+    split: str = Field(json_schema_extra={"enum": ["train", "test"]})
 
 
 class TaskRequest(SplitRequest):
