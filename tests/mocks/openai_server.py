@@ -17,13 +17,15 @@ class Failure:
 class OpenAIServer:
     """`script` is the reply's text, or a function from the request's body to text or a Failure.
 
-    Use it in a `with` block. `requests` and `keys` record what arrived.
+    Use it in a `with` block. `requests` and `keys` record the chats that arrived, and `calls` the
+    method and path of every request. `pages` maps further paths to the document that a GET finds.
     """
 
     def __init__(self, script, key=None):
         self.script, self.key = script, key
-        self.requests, self.keys = [], []
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self.requests, self.keys, self.calls = [], [], []
+        self.pages = {}
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.mock = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
@@ -43,11 +45,26 @@ class OpenAIServer:
         return self.script(body) if callable(self.script) else self.script
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256  # an evaluation opens all its connections at once
+
+
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        mock = self.server.mock
+        mock.calls.append(("GET", self.path))
+        if self.path.startswith("/v1/models/"):
+            return self._send(200, {"id": self.path.removeprefix("/v1/models/"), "object": "model"})
+        if self.path in mock.pages:
+            return self._send(200, mock.pages[self.path])
+        return self._send(404, {"error": {"message": "no such route"}})
+
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.mock.calls.append(("POST", self.path))
+        data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if not self.path.endswith("/chat/completions"):
             return self._send(404, {"error": {"message": "no such route"}})
+        body = json.loads(data)
         key = self.headers.get("Authorization", "").removeprefix("Bearer ")
         reply = self.server.mock.answer(body, key)
         if isinstance(reply, Failure):

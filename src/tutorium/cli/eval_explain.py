@@ -38,7 +38,6 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--out would overwrite the course {options.course}")
     from tutorium.evaluation.explaining import ExplainingRun
     from tutorium.explanation import Grader
-    from tutorium.explanation.backends import load_models
     from tutorium.teaching import Passages
 
     split = options.split or "test"
@@ -48,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
         work = ExplainingRun(
             stack.enter_context(closing(hosted_model_from(options))),
             passages,
-            Grader(load_models(device=options.device, nli=options.nli)),
+            Grader(device=options.device, nli=options.nli),
             episodes=options.episodes,
             seed=options.seed,
             concurrency=options.concurrency,

@@ -22,9 +22,8 @@ def reported(grade: Mapping[str, Any]) -> dict[str, float]:
 def shared_grader(device: str | None, nli: str | None) -> "Grader":
     """Tasks and reward functions are copied and pickled, so they hold only these options."""
     from tutorium.explanation import Grader
-    from tutorium.explanation.backends import load_models
 
-    return Grader(load_models(device=device, nli=nli))
+    return Grader(device=device, nli=nli)
 
 
 @cache

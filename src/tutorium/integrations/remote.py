@@ -1,6 +1,7 @@
 """Grading on a `tutorium serve`, through its stateless batch route."""
 
 import json
+import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,23 +10,28 @@ from typing import Any
 import httpx
 
 from tutorium.errors import InputError, ModelError
+from tutorium.support.files import MEGABYTE
 
+TOKEN_VARIABLE = "TUTORIUM_TOKEN"
 ROUTE = "/explain/grade_batch"
 # Within the server's limits on one request.
-MAX_ITEMS = 256
-MAX_BYTES = 1_000_000
+MAX_ITEMS = 4096
+MAX_BYTES = 60 * MEGABYTE
 
 # A training run should outlast a restart of its grader.
 _PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0)
 _PASSING_STATUSES = (429, 502, 503, 504)
-# A full request can take most of an hour on a small CPU.
-_TIMEOUT = httpx.Timeout(3600.0, connect=10.0)
+# Enough for a server on a small CPU that must first download its models.
+_SECONDS_TO_START, _SECONDS_AN_ITEM = 900.0, 30.0
 _MOST_DETAIL_SHOWN = 500
 
 
 @dataclass(frozen=True)
 class RemoteGrader:
-    """`url` is the server's root, its `/explain`, or the route itself."""
+    """`url` is the server's root, its `/explain`, or the route itself.
+
+    Without a `token`, it sends $TUTORIUM_TOKEN if that is set.
+    """
 
     url: str
     token: str | None = field(default=None, repr=False)
@@ -33,23 +39,24 @@ class RemoteGrader:
     def __post_init__(self) -> None:
         if not self.url.startswith(("http://", "https://")):
             raise InputError(f"the server's url must start with http:// or https://: {self.url}")
-        if self.token and not (self.token.isascii() and self.token.isprintable()):
-            raise InputError("the token holds characters that cannot go in a header")
 
     def grade_items(self, items: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One grade an item, in order. An item that gets none raises."""
         root = self.url.rstrip("/").removesuffix(ROUTE).removesuffix("/explain")
         headers = {"Content-Type": "application/json"}
-        if self.token:
-            headers["Authorization"] = f"Bearer {self.token}"
-        with httpx.Client(base_url=root, headers=headers, timeout=_TIMEOUT) as client:
+        if token := (self.token or os.getenv(TOKEN_VARIABLE, "")).strip():
+            if not (token.isascii() and token.isprintable()):
+                raise InputError("the token holds characters that cannot go in a header")
+            headers["Authorization"] = f"Bearer {token}"
+        timeout = httpx.Timeout(_SECONDS_TO_START + _SECONDS_AN_ITEM * len(items), connect=10.0)
+        with httpx.Client(base_url=root, headers=headers, timeout=timeout) as client:
             return [grade for part in _parts(items) for grade in self._grade(client, part)]
 
     def _grade(self, client: httpx.Client, part: list[str]) -> list[dict[str, Any]]:
         response = self._post(client, f'{{"items":[{",".join(part)}]}}')
         status, detail = response.status_code, response.text[:_MOST_DETAIL_SHOWN]
         if status in (401, 403):
-            raise ModelError(f"{self.url} refused the token (HTTP {status}); pass its token=")
+            raise ModelError(f"{self.url} refused the token; pass token= or set {TOKEN_VARIABLE}")
         if status in (400, 413, 422):
             raise InputError(f"{self.url} refused the batch (HTTP {status}): {detail}")
         if not response.is_success:

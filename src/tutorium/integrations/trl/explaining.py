@@ -44,7 +44,7 @@ class ExplanationReward:
     metric as `explanation/NAME`. If the grader fails, it raises.
 
     It grades in this process, with the `device` and `nli` of `load_models`, or on the
-    `tutorium serve` at `url`, with that server's bearer `token`.
+    `tutorium serve` at `url`, with that server's bearer `token` (by default $TUTORIUM_TOKEN).
     """
 
     def __init__(

@@ -8,6 +8,7 @@ import verifiers as vf
 from datasets import Dataset
 
 from tutorium.course import Excerpt
+from tutorium.explanation import PASS_MARK
 from tutorium.integrations.grading import REWARD_NAME
 from tutorium.teaching import (
     ENVIRONMENT,
@@ -18,8 +19,6 @@ from tutorium.teaching import (
 )
 from tutorium.teaching.batching import GradeQueue
 from tutorium.teaching.episode import REPORTED
-
-PASS_MARK = 0.75
 
 
 class GradeRubric(vf.Rubric):

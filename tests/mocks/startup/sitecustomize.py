@@ -1,0 +1,6 @@
+"""With this folder on PYTHONPATH, every Python that a command starts grades with the fakes."""
+
+from tests.mocks.commands import breakable_models
+from tutorium.explanation import grader
+
+grader.load_models = breakable_models
