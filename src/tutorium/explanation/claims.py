@@ -1,12 +1,15 @@
 """Which sentences claim something about the source, and whether the source bears them out.
 
-Each claim is read once against the one or two source sentences that bear on it most. One that
-seems false is read again with more of the source, because a narrow premise raises false alarms.
+Each claim is read once against the one or two source sentences that bear on it most. One reading
+raises too many false alarms, so a claim that seems false is read twice more: the other way round,
+since a real contradiction holds in both directions, and then with the sentence before it.
 """
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
 
@@ -16,14 +19,17 @@ from tutorium.explanation.quantities import CERTAIN, QuantityError, check_quanti
 from tutorium.explanation.response import Response
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
+from tutorium.explanation.words import is_number
 
 Pair = tuple[str, str]
 
 # A sentence further than this from the source is an aside, which the source cannot refute.
 _LEAST_BEARING = 0.42
-_FULL_BEARING = 0.52
-_SUSPICIOUS = 0.5
-_WIDE_PREMISE = 4
+_FULL_BEARING = 0.5
+# The second nearest source sentence joins the premise unless it is this much further away.
+_CLEAR_LEAD = 0.3
+# In log-odds of contradiction: where a claim starts to count as false, and where it counts fully.
+_SUSPECT, _FALSE = 1.5, 3.0
 
 _OPEN_QUESTION = re.compile(
     r"(?!.*(?:\b(?:did you know|isn't it|don't you|remember that)\b|, (?:right|no|\w+n't \w+)\?))"
@@ -68,21 +74,30 @@ _SUPPOSITION = re.compile(
 class Claim:
     sentence: int
     text: str
-    ranking: tuple[int, ...]
-    """The source sentences that bear on it most, best first."""
+    context: str
     premise: tuple[int, ...]
+    """The source sentences that bear on it most, in the source's order."""
+    rivals: tuple[int, ...]
+    """Those that can refute it: a case with new numbers is not refuted by the source's case."""
     bearing: float
-    new_case: bool = False
-    """It works with numbers of its own, so the source's numbers cannot refute it."""
-    denied: bool = False
+    denied: bool
     """The response calls it false."""
     entailment: float = 0.0
     contradiction: float = 0.0
+    readings: tuple[float, ...] = ()
+    """The log-odds of contradiction in each reading so far."""
+
+    @property
+    def suspicion(self) -> float:
+        if not self.readings or not self.rivals:
+            return -math.inf
+        return (min(self.readings[:2]) + fmean(self.readings)) / 2
 
     @property
     def falsity(self) -> float:
-        against = self.entailment if self.denied else self.contradiction
-        return float(self.bearing * ramp(against, 0.7, 0.95))
+        if self.denied:
+            return float(self.bearing * ramp(self.entailment, 0.7, 0.95))
+        return float(self.bearing * ramp(self.suspicion, _SUSPECT, _FALSE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,23 +115,24 @@ class Verdicts:
 def judge(
     graded: Sequence[tuple[Source, Response]], predict: Callable[[list[Pair]], Floats]
 ) -> list[Verdicts]:
-    """The verdicts on many responses, with two calls of the NLI model in all."""
+    """The verdicts on many responses, with three calls of the NLI model in all."""
     errors = [_quantity_errors(source, response) for source, response in graded]
     stances = [_stances(response) for _, response in graded]
     claims = [
         _claims(source, response, stance, found)
         for (source, response), stance, found in zip(graded, stances, errors, strict=True)
     ]
-    for ask, answer in ((_first_pair, _first_reading), (_second_pair, _second_reading)):
+    for reading in (_forward, _backward, _in_context):
         asked = [
-            (group, index, pair)
+            (group, index, pairs)
             for (source, _), group in zip(graded, claims, strict=True)
             for index, claim in enumerate(group)
-            if (pair := ask(source, claim))
+            if (pairs := reading(source, claim))
         ]
-        chances = predict([pair for _, _, pair in asked])
-        for (group, index, _), row in zip(asked, chances, strict=True):
-            group[index] = answer(group[index], float(row[ENTAILMENT]), float(row[CONTRADICTION]))
+        chances = iter(predict([pair for _, _, pairs in asked for pair in pairs]))
+        for group, index, pairs in asked:
+            rows = [next(chances) for _ in pairs]
+            group[index] = _after(group[index], max(rows, key=lambda row: row[CONTRADICTION]))
     return [
         _verdicts(response, *rest)
         for (_, response), *rest in zip(graded, stances, claims, errors, strict=True)
@@ -160,35 +176,44 @@ def _claims(
     doubted = {error.sentence: error.source_sentence for error in errors if not _certain(error)}
     claims = []
     for index, stance in enumerate(stances):
-        nearness = response.similarity[index] + response.overlap[index]
-        ranking = tuple(map(int, np.argsort(-nearness, kind="stable")[:_WIDE_PREMISE]))
         # Shared words count too, or a claim could be buried in talk of something else.
         shared = len(response.stems[index] & source.holders.keys())
         bearing = response.closeness[index] + 0.03 * min(shared, 5)
+        nearness = response.similarity[index] + response.overlap[index]
+        nearest = [int(i) for i in np.argsort(-nearness, kind="stable")[:2]]
+        premise = [i for i in nearest if nearness[i] > nearness.max() - _CLEAR_LEAD]
         if (rival := doubted.get(index)) is not None:
-            ranking = (rival, *(other for other in ranking if other != rival))
-            bearing = _FULL_BEARING
+            premise, bearing = [rival], _FULL_BEARING
         elif bearing <= _LEAST_BEARING or not _is_claim(response, index):
             continue
         if len(stance.text.split()) < 3:
             continue
-        words = response.words[index]
-        own_numbers = any(word[0].isdigit() and word not in source.vocabulary for word in words)
-        supposed = response.example[index] > 0.5 or bool(_SUPPOSITION.search(stance.text))
-        is_quotation = stance.text == source.sentences[ranking[0]]
+        rivals = premise
+        if rival is None and _is_new_case(source, response, index):
+            rivals = [i for i in premise if not any(map(is_number, source.words[i]))]
+        before = stances[index - 1] if index else _Stance("")
         claims.append(
             Claim(
                 sentence=index,
                 text=stance.text,
-                ranking=ranking,
-                premise=() if is_quotation else ranking[:2],
+                context="" if before.denied else before.text,
+                premise=tuple(sorted(premise)),
+                rivals=tuple(rivals),
                 bearing=float(ramp(bearing, _LEAST_BEARING, _FULL_BEARING)),
-                new_case=own_numbers and supposed and rival is None,
                 denied=stance.denied,
-                entailment=float(is_quotation),
+                entailment=float(stance.text == source.sentences[premise[0]]),
             )
         )
     return claims
+
+
+def _is_new_case(source: Source, response: Response, index: int) -> bool:
+    """Whether the sentence supposes numbers of its own."""
+    if all(word in source.vocabulary for word in filter(is_number, response.words[index])):
+        return False
+    return response.example[index] > 0.5 or bool(
+        _SUPPOSITION.search(response.sentences[index].text)
+    )
 
 
 def _is_claim(response: Response, index: int) -> bool:
@@ -202,31 +227,32 @@ def _certain(error: QuantityError) -> bool:
     return error.confidence >= CERTAIN
 
 
-def _pair(source: Source, premise: Sequence[int], claim: Claim) -> Pair:
-    return " ".join(source.sentences[index] for index in sorted(premise)), claim.text
+def premise_text(source: Source, claim: Claim) -> str:
+    return " ".join(source.sentences[index] for index in claim.premise)
 
 
-def _first_pair(source: Source, claim: Claim) -> Pair | None:
-    return _pair(source, claim.premise, claim) if claim.premise else None
+def _forward(source: Source, claim: Claim) -> list[Pair]:
+    is_quotation = claim.entailment == 1
+    return [] if is_quotation else [(premise_text(source, claim), claim.text)]
 
 
-def _first_reading(claim: Claim, entailment: float, contradiction: float) -> Claim:
-    return replace(claim, entailment=entailment, contradiction=contradiction)
+def _backward(source: Source, claim: Claim) -> list[Pair]:
+    if claim.suspicion <= _SUSPECT or claim.denied:
+        return []
+    return [(claim.text, source.sentences[index]) for index in claim.rivals]
 
 
-def _second_pair(source: Source, claim: Claim) -> Pair | None:
-    if claim.contradiction < _SUSPICIOUS or claim.denied:
-        return None
-    if claim.new_case:
-        laws = [i for i in claim.ranking if not any(w[0].isdigit() for w in source.words[i])]
-        return _pair(source, laws, claim)
-    return _pair(source, claim.ranking, claim)
+def _in_context(source: Source, claim: Claim) -> list[Pair]:
+    if claim.suspicion <= _SUSPECT or claim.denied or not claim.context:
+        return []
+    return [(premise_text(source, claim), f"{claim.context.rstrip('.:')}. {claim.text}")]
 
 
-def _second_reading(claim: Claim, entailment: float, contradiction: float) -> Claim:
-    if not claim.new_case:
-        contradiction = (claim.contradiction + contradiction) / 2
-    return replace(claim, entailment=entailment, contradiction=contradiction)
+def _after(claim: Claim, chances: Floats) -> Claim:
+    contradiction = float(np.clip(chances[CONTRADICTION], 1e-4, 1 - 1e-4))
+    if not claim.readings:
+        claim = replace(claim, entailment=float(chances[ENTAILMENT]), contradiction=contradiction)
+    return replace(claim, readings=(*claim.readings, math.log(contradiction / (1 - contradiction))))
 
 
 def _verdicts(

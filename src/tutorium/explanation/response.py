@@ -20,13 +20,14 @@ from tutorium.explanation.words import (
     content_stems,
     is_content,
     is_empty,
-    is_naming,
+    is_number,
     stem,
     tokens,
     word_pairs,
 )
 
 _QUESTION = re.compile(r"\?\W*$")
+_PLAIN_VERBS = frozenset({"is", "are", "was", "were", "equals"})
 _OPERATOR = re.compile(r"[=<>≈→×^]")
 
 
@@ -134,7 +135,7 @@ def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
     terms = glue = 0
     telling = set()
     for word in filter(is_content, words):
-        if stem(word) in source.holders and is_naming(word):
+        if stem(word) in source.terms:
             terms += 1
         elif is_empty(word):
             glue += 1
@@ -142,14 +143,14 @@ def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
             telling.add(word)
     said = len(telling) + 2.0 * bool(_OPERATOR.search(sentence.text))
     # A short statement may need no other words: "the brown is the sense-datum".
-    plain = 0.0 if glue or not {"is", "are"} & set(words) else 0.35 * min(terms, 3)
-    return float(ramp((said + plain) / max(terms + glue + said, 3), 0.15, 0.45))
+    plain = 0.0 if glue or not _PLAIN_VERBS & set(words) else 0.35 * min(terms, 3)
+    return float(ramp((said + plain) / max(terms + glue + said, 3), 0.1, 0.4))
 
 
 def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:
     """How nearly an earlier sentence said the same, in meaning or in words."""
     repeated = np.zeros(len(words))
-    numbers = [frozenset(word for word in sentence if word[0].isdigit()) for sentence in words]
+    numbers = [frozenset(word for word in sentence if is_number(word)) for sentence in words]
     earlier_pairs: set[tuple[str, str]] = set()
     by_kind: dict[bool, list[int]] = defaultdict(list)
     for index, sentence in enumerate(words):

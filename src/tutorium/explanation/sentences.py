@@ -18,6 +18,7 @@ _LEADING_ABBREVIATION = re.compile(
 _NUMBERING_ABBREVIATION = re.compile(
     r"\b(?:nos?|figs?|eqs?|ch|sec|vol|pp?|ca?|art|jan|feb|aug|sept?|oct|nov|dec)$", re.IGNORECASE
 )
+_UNIT_ABBREVIATION = re.compile(r"(?:\d ?[a-z]{1,3}|\b(?:sq|cu|cc|lbs?|ft|oz|deg|cm|mm|gm))$")
 # These end a sentence only if a typical first word follows: "10 N. The" but not "J. Dalton".
 _TRAILING_ABBREVIATION = re.compile(r"(?:(?<![\w°/'’])[A-Z]|\b(?:[a-z]\.[a-z]|etc|al|Inc|Co|Jr))$")
 _INITIAL_AFTER_QUANTITY = re.compile(r"(?:[\d=+×*/→]|\b(?:is|and|to|of|in|or|than)) [A-Z]$")
@@ -68,6 +69,8 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     if _LEADING_ABBREVIATION.search(before):
         return False
     if word[:1].isdigit() and _NUMBERING_ABBREVIATION.search(before):
+        return False
+    if word[:1].islower() and _UNIT_ABBREVIATION.search(before):
         return False
     if re.search(r"(?:^|\n) *\d{1,3}$", before):
         return False

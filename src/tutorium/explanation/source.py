@@ -17,7 +17,7 @@ from tutorium.explanation.quantities import SourceQuantities
 from tutorium.explanation.quantities import analyse_source as analyse_quantities
 from tutorium.explanation.roles import role_chances
 from tutorium.explanation.scales import Scores
-from tutorium.explanation.words import content_stems, tokens
+from tutorium.explanation.words import content_stems, is_noun, stem, tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,8 @@ class Source:
     sentences: tuple[str, ...]
     words: tuple[list[str], ...]
     vocabulary: frozenset[str]
+    terms: frozenset[str]
+    """The stems of its nouns, and of the words in its concepts' names."""
     holders: dict[str, list[int]]
     """For each stem of a content word, the sentences that hold it."""
     vectors: Floats
@@ -70,8 +72,8 @@ def analyse_source(
     stems = [content_stems(sentence) for sentence in words]
     holders = defaultdict(list)
     for index, held in enumerate(stems):
-        for stem in held:
-            holders[stem].append(index)
+        for root in held:
+            holders[root].append(index)
     vectors = models.embedder.embed(sentences)
     roles = role_chances(vectors)
     importance = np.sqrt([len(held) + 0.1 for held in stems])
@@ -82,6 +84,8 @@ def analyse_source(
         sentences=sentences,
         words=words,
         vocabulary=frozenset(word for sentence in words for word in sentence),
+        terms=frozenset(stem(word) for sentence in words for word in sentence if is_noun(word))
+        | content_stems(tokens(" ".join(graph.concepts))),
         holders=dict(holders),
         vectors=vectors,
         importance=importance,

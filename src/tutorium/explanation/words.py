@@ -33,9 +33,13 @@ def content_stems(sentence: list[str]) -> frozenset[str]:
     return frozenset(stem(word) for word in sentence if is_content(word))
 
 
-def is_naming(word: str) -> bool:
-    """Whether the word usually names or describes a thing, rather than saying what it does."""
-    return word.isalpha() and usual_tag(word) in ("", "NN", "NNS", "NNP", "JJ", "VBG", "FW")
+def is_number(word: str) -> bool:
+    return word[0].isdigit()
+
+
+def is_noun(word: str) -> bool:
+    """Whether the word is usually a noun. One that the dictionary lacks is taken for a term."""
+    return not is_number(word) and usual_tag(word) in ("", "NN", "NNS", "NNP", "FW")
 
 
 def word_pairs(sentence: list[str], reach: int) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tutorium.explanation.claims import premise_text
 from tutorium.explanation.evidence import Evidence, Measure
 
 _COST_OF_A_FALSE_SENTENCE = 0.6
@@ -14,8 +15,7 @@ def contradiction(evidence: Evidence) -> Measure:
     findings = {}
     for claim in verdicts.claims:
         if claim.falsity > 0.3:
-            premise = claim.premise or claim.ranking[:1]
-            against = " ".join(evidence.source.sentences[index] for index in sorted(premise))
+            against = premise_text(evidence.source, claim)
             verb = "is called false, but follows from" if claim.denied else "contradicts"
             message = f'This {verb} the source: "{against}"'
             findings[claim.sentence] = evidence.finding(

@@ -16,9 +16,8 @@ _MAX_READINGS = 400
 _MAX_LAWS = 12
 # The numbers are not meant to go into the law as they stand.
 _INDIRECT = re.compile(
-    r"\b(?:doubl|tripl|quadrupl|halv|half|twice|series|parallel|extra|more|less|another|not\b|loses?"
-    r"|lost|efficien|increas|decreas|chang|differen(?!ce across)|angle|slope|incline|initial|from\b)"
-    r"|n't",
+    r"\b(?:doubl|tripl|quadrupl|halv|half|twice|series|parallel|extra|more|less|another|not\b"
+    r"|loses?|lost|efficien|increas|decreas|chang|angle|slope|incline|initial|from\b)|n't",
     re.IGNORECASE,
 )
 _LIMIT = re.compile(r"max|up to|at most|limit|threshold|exceed|more than|start|budge", re.I)
@@ -110,7 +109,8 @@ def _fits(law: Law, target: Token, statement: Statement, statements: list[Statem
 
 def _values(tokens: list[Token]) -> list[float]:
     """The values written, and the sums and differences of a few, such as a net force."""
-    values = list(dict.fromkeys(t.number.base + (t.number.unit.offset if t.number.unit else 0) for t in tokens if t.number))  # fmt: skip
+    numbers = [token.number for token in tokens if token.number]
+    values = list(dict.fromkeys(n.base + (n.unit.offset if n.unit else 0) for n in numbers))
     if len(values) in {2, 3}:
         pairs = [(a, b) for a in values for b in values if a > b]
         values += [a - b for a, b in pairs] + [a + b for a, b in pairs]

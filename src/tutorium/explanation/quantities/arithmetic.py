@@ -116,7 +116,7 @@ def _check_link(
         value = evaluate(left.node) or 0.0
         shown = f"{show(100 * value)}%" if result and result.percent and value <= 1 else show(value)
         message = f'"{claim}" is miscalculated: {left.text} comes to {shown}.'
-        return QuantityError(statement.sentence, "arithmetic", 0.95 if "is" not in relation else 0.9, message)  # fmt: skip
+        return QuantityError(statement.sentence, "arithmetic", 0.95, message)  # fmt: skip
     return None
 
 
@@ -130,9 +130,9 @@ def _is_excused(statement: Statement, left: Node, right: Node) -> bool:
         first, second = (evaluate(_as_binary(node)) for node in (left, right))
         if first == second:
             return True
-    if statement.other_arithmetic and all(number.step == 1 for number in numbers):
-        if digits_only or not operations & {"^", "*", "/", "!"} or "mod" in statement.text:
-            return True
+    wraps = digits_only or not operations & {"^", "*", "/", "!"} or "mod" in statement.text
+    if statement.other_arithmetic and wraps and all(number.step == 1 for number in numbers):
+        return True
     first, second = evaluate(left) or 0.0, evaluate(right) or 0.0
     if "/" in operations and abs(first - second) < 1 and _REMAINDER.search(statement.text):
         return True
@@ -167,7 +167,7 @@ def _check_conversion(
                 message = f'"{claim}" equates units of different dimensions.'
                 return QuantityError(statement.sentence, "unit", 0.9, message)
             return None
-        if given.unit == result.unit or involves(given.unit.dimension, "dollar"):
+        if given.unit == result.unit or given.is_money:
             return None
         if relation.startswith("is") and given.value != 1 and statement.supposed:
             return None
@@ -234,7 +234,7 @@ def _is_unit_wrong(left: Node, right: Node) -> bool:
 
 
 def _is_unit_left_out(left: Node, right: Node, roughly: bool) -> bool:
-    """ "5 × 40 = $2" works in cents, and "2 km + 300 m = 2300" in metres."""
+    """One side may omit its unit: "5 × 40 = $2", "2 km + 300 m = 2300"."""
     result = plain_number(right)
     value = evaluate(left)
     if result is None or value is None:
@@ -279,7 +279,7 @@ def agree(left: Node, right: Node, *, roughly: bool = False, in_base_units: bool
 
 
 def _percent_readings(left: Node, value: float, result: Number) -> list[float]:
-    """ "1/4 × 100 = 25%" and "50 + 10% = 55" are how people write."""
+    """People write "1/4 × 100 = 25%" and "50 + 10% = 55"."""
     readings = [value] if result.percent else [value * 100] * all(n.percent for n in left.numbers())
     if left.name in {"+", "-"} and (rate := left.arguments[1].number) and rate.percent:
         start = evaluate(left.arguments[0]) or 0.0

@@ -26,6 +26,8 @@ _LETTER = re.compile(r"Δ?[^\W\d_][\u0300-\u036f]?(?:_.+|\d{1,2})?")
 _FUNCTION_LETTERS = word_set("f g h P C")
 # Signs that this reader does not know, and that change the meaning of what they touch.
 _OPAQUE = word_set("… ... ± ∓ ∑ ∏ ∫ | ⌊ ⌋ ⌈ ⌉ % // ∘ ⊕ & ' ∞ _ \\ ∪ ∩")
+_MULTIPLES = {"twice": 2, "double": 2, "triple": 3}
+_ROOTS = {"square root of": "sqrt", "cube root of": "cbrt"}
 _MAX_LABEL_WORDS = 3
 
 
@@ -81,7 +83,7 @@ def _chain(text: str, run: list[Item], before: Item | None, after: Item) -> Chai
         else:
             groups[-1].append(item)
     last = groups[-1]
-    if len(last) > 1 and last[-1].text == "!" and after.text == "" and len(last) == 2:
+    if len(last) == 2 and last[-1].text == "!" and after.text == "":
         factorial_meant = any(item.text in "*!" for group in groups[:-1] for item in group)
         small = last[0].number is not None and last[0].number.value <= 20
         if not (factorial_meant and small):
@@ -124,7 +126,9 @@ def _starts_afresh(previous: Item, items: list[Item], index: int) -> bool:
                 return items[ahead + 1].kind == "gap"
         return True
     labelled = previous.number is not None and bool(previous.number.label)
-    return labelled or (item.kind == "number" and previous.text != ")")
+    if labelled and item.kind not in {"operator", "relation"}:
+        return True
+    return item.kind == "number" and previous.text != ")"
 
 
 def _cut_prose_brackets(items: list[Item]) -> list[Item]:
@@ -177,7 +181,9 @@ def _read(tokens: list[Token], index: int, previous: Item) -> tuple[list[Item], 
         return one(Item("relation", said[0]), said[1] - index)
     if token.text in SIGNS:
         hyphen = token.text == "-" and following.kind == "word" and len(following.text) > 3
-        return one(gap if hyphen and token.end == following.start else Item("operator", SIGNS[token.text]))  # fmt: skip
+        return one(
+            gap if hyphen and token.end == following.start else Item("operator", SIGNS[token.text])
+        )
     if token.text in {"(", ")", ","} or (token.text == "!" and previous.end == token.start):
         return one(Item("operator", token.text) if token.text != "!" or after_operand else gap)
     if token.text == "√":
@@ -189,11 +195,11 @@ def _read(tokens: list[Token], index: int, previous: Item) -> tuple[list[Item], 
     if after_operand and (said_items := _said_operator(tokens, index, previous)):
         end = tokens[said_items[1] - 1].end
         return [replace(i, start=token.start, end=end) for i in said_items[0]], said_items[1]
-    if token.lower in {"twice", "double", "triple"} and following.number:
-        times = Number(3 if token.lower == "triple" else 2, form="words")
-        return [replace(gap, kind="number", number=times), replace(gap, kind="operator", text="*")], index + 1  # fmt: skip
-    if [t.lower for t in tokens[index : index + 3]] in (["square", "root", "of"], ["cube", "root", "of"]):  # fmt: skip
-        return one(Item("function", "sqrt" if token.lower == "square" else "cbrt"), 3)
+    if token.lower in _MULTIPLES and following.number:
+        times = replace(gap, kind="number", number=Number(_MULTIPLES[token.lower], form="words"))
+        return [times, replace(gap, kind="operator", text="*")], index + 1
+    if root := _ROOTS.get(" ".join(word.lower for word in tokens[index : index + 3])):
+        return one(Item("function", root), 3)
     if (name := token.text.replace("_", "")) in FUNCTIONS:
         return one(Item("function", name))
     return _symbols(tokens, index, previous) or [gap], index + 1

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .errors import QuantityError
+from .errors import QuantityError, differs
 from .statements import Statement, around
 from .words import CARDINALS, content_stems, word_set
 
@@ -151,7 +151,8 @@ def check_compounds(
     for statement in statements:
         for formula, name in _named(statement):
             right = formulas.get(name)
-            if right and _atoms(right).keys() == _atoms(formula).keys() != set():
-                if _atoms(right) != _atoms(formula) and "empirical" not in statement.text:
-                    message = f"The source writes this compound {right}, not {formula}."
-                    yield QuantityError(statement.sentence, "formula", 0.8, message)
+            if right is None or "empirical" in statement.text:
+                continue
+            if _atoms(right).keys() == _atoms(formula).keys() and _atoms(right) != _atoms(formula):
+                message = differs(formula, right)
+                yield QuantityError(statement.sentence, "formula", 0.8, message)

@@ -1,4 +1,4 @@
-"""Numbers that should follow from others: a result said again, a share of a whole, a term's value."""
+"""Numbers that follow from others: a result said again, a share of a whole, a term's value."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from .arithmetic import plain_number
 from .chains import Chain
 from .derivation import is_derived
-from .errors import QuantityError, show
+from .errors import QuantityError, differs, show
 from .expressions import Node, evaluate
 from .facts import Facts
 from .mentions import Mention
@@ -19,6 +19,7 @@ from .words import content_stems
 
 _REACH = 4
 _MAX_TERMS = 100
+_MAX_NEARBY = 24
 _CONCLUSION = re.compile(
     r"(?:\b(?:so|therefore|thus|hence|that's|that is|i\.e\.|meaning|means|giving|in other words"
     r"|answer is|or)\b[a-z ,']{0,40}|\(|→ ?)$"
@@ -27,8 +28,10 @@ _UNREACTED = re.compile(r"left|extra|excess|mix|\badd|\btry|more|unreacted|spare
 _TRIAL_VALUES = (3.0, 7.0, 11.0)
 
 
-def check_restated_results(own: Facts, source: Facts, statements: list[Statement]) -> Iterator[QuantityError]:  # fmt: skip
-    """ "... = 720. So there are 702 ways." """
+def check_restated_results(
+    own: Facts, source: Facts, statements: list[Statement]
+) -> Iterator[QuantityError]:
+    """A result that changes when it is said again: "... = 720. So there are 702 ways"."""
     for statement in statements:
         if statement.supposed:
             continue
@@ -41,7 +44,7 @@ def check_restated_results(own: Facts, source: Facts, statements: list[Statement
             result = _last_result(recent[-2:], mention)
             if result is None or not _is_near_miss(mention, result):
                 continue
-            others = [m for s in recent for m in own.by_statement[s.index] if m is not mention]
+            others = [m for m in own.mentions(recent) if m is not mention]
             if any(mention.agrees_with(other) for other in others + source.same_size(mention)):
                 continue
             known = [other.number for other in others[::-1]]
@@ -49,7 +52,7 @@ def check_restated_results(own: Facts, source: Facts, statements: list[Statement
                 is_derived(mention.number, [result, n], roughly=mention.rough) for n in known[:8]
             ]
             if not any(steps) and not is_derived(mention.number, known[:3], roughly=mention.rough):
-                message = f'"{mention.token.text}" is not the result just worked out, {show(result.value)}.'  # fmt: skip
+                message = f'The result was {show(result.value)}, not "{mention.token.text}".'
                 yield QuantityError(statement.sentence, "arithmetic", 0.75, message)
 
 
@@ -87,11 +90,13 @@ def check_shares(own: Facts, source: Facts, statements: list[Statement]) -> Iter
             shares = [m for m in source.by_context.get(("share", label), ()) if label in m.label]
             if not shares:
                 continue
-            nearby = [m for s in around(statements, statement.index, 2) for m in own.by_statement[s.index]]  # fmt: skip
+            nearby = own.mentions(around(statements, statement.index, 2))[-_MAX_NEARBY:]
             larger = [m for m in nearby if m.kind == part.kind and m.number.base > part.number.base]
             pairs = [(w, share) for share in shares for w in larger if _is_whole(w, share, source)]
             values = [w.number.base * share.number.base / part.number.scale for w, share in pairs]
-            if values and not any(states(part.number, v, roughly=part.rough, slack=0.01) for v in values):  # fmt: skip
+            if values and not any(
+                states(part.number, v, roughly=part.rough, slack=0.01) for v in values
+            ):
                 whole, share = pairs[-1]
                 message = (
                     f"{share.token.text} of {whole.token.text} is {show(values[-1])}, "
@@ -132,10 +137,12 @@ class Term:
         return same_lead and (bool(label & self.label) or bool(content_stems(before)))
 
 
-def _surroundings(statement: Statement, start: int, end: int) -> tuple[tuple[str, ...], frozenset[str]]:  # fmt: skip
+def _surroundings(
+    statement: Statement, start: int, end: int
+) -> tuple[tuple[str, ...], frozenset[str]]:
     before = tuple(statement.before(start).split()[-2:])
     label = content_stems(re.findall(r"^ ([a-z]+)", statement.after(end)))
-    # "at most" and "up to" say the same, and so do the many words for a stored thing.
+    # These all mark a limit, whatever the thing limited is called.
     if before in {("up", "to"), ("at", "most"), ("maximum", "of")}:
         return ("up", "to"), label | {"limit"}
     return before, label
@@ -160,12 +167,12 @@ def check_terms(statements: list[Statement], stated: list[Term]) -> Iterator[Qua
             alike = [t for t in stated if t.node.variables() == term.node.variables()]
             rivals = [t for t in alike if t.is_placed_like(term.before, term.label)]
             if rivals and not any(_same(term, other) for other in alike):
-                message = (
-                    f'The response says "{term.text}" where the source says "{rivals[0].text}".'
-                )
+                message = differs(term.text, rivals[0].text)
                 same_label = bool((term.label - {"limit"}) & rivals[0].label)
                 confidence = 0.8 if same_label or not statement.supposed else 0.5
-                yield QuantityError(statement.sentence, "formula", confidence, message, rivals[0].sentence)  # fmt: skip
+                yield QuantityError(
+                    statement.sentence, "formula", confidence, message, rivals[0].sentence
+                )
         yield from _check_term_values(statement, statements, stated)
 
 
@@ -177,7 +184,7 @@ def _same(first: Term, second: Term) -> bool:
 def _check_term_values(
     statement: Statement, statements: list[Statement], stated: list[Term]
 ) -> Iterator[QuantityError]:
-    """ "With b = 4, a block holds up to 6 elements." """
+    """A number in a term's place: "with b = 4, a block holds up to 6 elements"."""
     given: dict[str, float] = {}
     for token in statement.tokens:
         if token.number is None or token.number.form not in {"digits", "words"}:

@@ -21,3 +21,7 @@ class QuantityError:
 def show(value: float) -> str:
     """A computed value as a teacher would write it."""
     return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:.5g}"
+
+
+def differs(said: str, stated: str) -> str:
+    return f'The response says "{said}" where the source says "{stated}".'

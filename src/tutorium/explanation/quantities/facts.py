@@ -10,18 +10,21 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from .derivation import is_derived
-from .errors import CERTAIN, QuantityError
+from .errors import CERTAIN, QuantityError, differs
 from .mentions import Mention, find_mentions, value_key
 from .rounding import close
 from .statements import Statement
-from .words import content_stems
+from .words import content_stems, word_set
 
 _MAX_RIVALS = 40
+_FAR_WEIGHT = 0.45
 _SUSPECT = 0.42
 _TIMELESS = re.compile(
     r"^(?!It|They|He|She|This|That)\w.* (?:is|are|has|have|contains|holds|weighs) "
 )
 _EXACTLY = ("exactly ", "only ", "just ", "at most ", "more than ")
+_RATE = re.compile(r"/| (?:per|an?|each|every) ")
+_TELLING = word_set("before after then now other another not more less up down")
 _DATES = {"year", "month", "day", "weekday"}
 
 
@@ -31,6 +34,9 @@ class Facts:
     by_size: dict[str, list[Mention]]
     by_statement: dict[int, list[Mention]]
     vocabulary: frozenset[str]
+
+    def mentions(self, statements: list[Statement]) -> list[Mention]:
+        return [mention for s in statements for mention in self.by_statement[s.index]]
 
     def rivals(self, mention: Mention) -> list[Mention]:
         """The values of the same kind that share a nearby word."""
@@ -58,7 +64,7 @@ def find_facts(statements: list[Statement]) -> Facts:
 
 
 def _vocabulary(statements: list[Statement]) -> frozenset[str]:
-    return content_stems(token.text for statement in statements for token in statement.tokens)
+    return frozenset().union(*(statement.stems for statement in statements))
 
 
 def check_facts(own: Facts, source: Facts, statements: list[Statement]) -> Iterator[QuantityError]:
@@ -86,8 +92,9 @@ def _is_article(mention: Mention) -> bool:
 
 
 def _overlap(mention: Mention, other: Mention, *, words_only: bool = False) -> float:
+    """The weight of the context that both share. A word far off in the same sentence counts too."""
     return sum(
-        min(weight, other.context.get(key, 0.0))
+        min(weight, max(other.context.get(key, 0.0), _FAR_WEIGHT * (key in other.statement.stems)))
         for key, weight in mention.context.items()
         if not (words_only and key.startswith("#"))
     )
@@ -106,6 +113,8 @@ def _label_match(mention: Mention, other: Mention) -> float:
         return len(mention.label & other.label) / min(len(mention.label), len(other.label))
     if mention.label and other.label:
         return -1.0
+    if mention.label and not mention.label & other.statement.stems:
+        return -0.5
     label, context = (
         (mention.label, other.context) if mention.label else (other.label, mention.context)
     )
@@ -128,16 +137,20 @@ def _against_source(
     if not rivals:
         return None
     siblings = own.by_statement[mention.statement.index]
-    rival = max(rivals, key=lambda m: _fit(mention, m) - _is_restated(m, siblings, mention))
-    if mention.allows(rival):
+    rivals.sort(key=lambda m: _is_restated(m, siblings, mention) - _fit(mention, m))
+    if mention.allows(rivals[0]):
         return None
     if agreeing:
+        rival = rivals[0]
         confidence = _misplaced(mention, rival, agreeing)
+        if _is_alike_by_chance(mention, rival, agreeing):
+            confidence = max(confidence, _replaced(mention, rival, source, siblings, uses) - 0.15)
     else:
-        confidence = _replaced(mention, rival, source, siblings, uses)
+        scored = [(_replaced(mention, m, source, siblings, uses), m) for m in rivals[:3]]
+        confidence, rival = max(scored, key=lambda pair: pair[0])
     if confidence < _SUSPECT:
         return None
-    message = f'The response says "{_quote(mention)}" where the source says "{_quote(rival)}".'
+    message = differs(_quote(mention), _quote(rival))
     return QuantityError(
         mention.statement.sentence, "value", confidence, message, rival.statement.sentence
     )
@@ -152,6 +165,17 @@ def _supports(stated: Mention, mention: Mention) -> bool:
     return mention.digits > 1 or mention.kind != "count" or _fit(mention, stated) > 0.3
 
 
+def _is_alike_by_chance(mention: Mention, rival: Mention, agreeing: list[Mention]) -> bool:
+    """The source has this value too, but for something else."""
+    label = _label_match(mention, rival)
+    if mention.digits > 1 and any(m.statement is rival.statement for m in agreeing):
+        return False
+    return label > 0 and all(
+        _label_match(mention, m) < label and _fit(mention, m) < _fit(mention, rival) - 1
+        for m in agreeing
+    )
+
+
 def _is_restated(rival: Mention, siblings: list[Mention], mention: Mention) -> bool:
     return any(m is not mention and m.kind == rival.kind and m.agrees_with(rival) for m in siblings)
 
@@ -164,7 +188,7 @@ def _replaced(
         return 0.0
     neighbours = source.by_statement[rival.statement.index]
     overlap, label = _overlap(mention, rival), _label_match(mention, rival)
-    coverage = overlap / min(sum(mention.context.values()), sum(rival.context.values()))
+    coverage = overlap / max(min(sum(m.context.values()) for m in (mention, rival)), overlap)
     anchored = any(
         sibling.agrees_with(other) and sibling.kind == other.kind
         and (other.digits > 1 or other.kind != "count" or bool(sibling.label & other.label))
@@ -186,6 +210,7 @@ def _replaced(
         + 0.1 * (mention.kind != "count")
         + 0.05 * (not uses[value_key(rival.number)])
         - 0.3 * _foreign_share(mention, source)
+        + 0.2 * all(m.statement.before(m.token.start).endswith(_EXACTLY) for m in (mention, rival))
         - 0.1 * small
         - 0.1 * _has_new_subject(mention, rival, source)
         - 0.3 * (mention.kind == "count" and not 0.04 < _ratio(mention, rival) < 25)
@@ -219,7 +244,7 @@ def _leading_digits(value: float) -> str:
 def _has_new_subject(mention: Mention, rival: Mention, source: Facts) -> bool:
     """ "A neon atom has 10 protons" does not restate "a boron atom has 5 protons"."""
     ours, theirs = (
-        content_stems(m.statement.before(m.token.start, 30).split()[-4:]) for m in (mention, rival)
+        content_stems(m.statement.before(m.token.start).split()[-4:-1]) for m in (mention, rival)
     )
     return bool(ours - source.vocabulary) and bool(theirs - mention.context.keys())
 
@@ -262,15 +287,16 @@ def _wrong_unit(mention: Mention, same_size: list[Mention], source: Facts) -> Qu
     for other in same_size:
         if not other.number.unit or not close(other.number.value, mention.number.value):
             continue
-        per_omitted = any(" per " in f" {m.token.text} ".replace("/", " per ") or " a " in m.token.text for m in (mention, other))  # fmt: skip
-        first_units = {m.token.lower.replace("/", " ").replace("-", " ").split()[-1][:3] for m in (mention, other)}  # fmt: skip
-        if other.kind != mention.kind and (per_omitted or len(first_units) == 1):
+        # "8 cents" for "8 cents per pound" leaves the rate's unit out; it does not change it.
+        leads = {m.number.unit.leading_factor for m in (mention, other) if m.number.unit}
+        is_rate = any(_RATE.search(m.token.text) for m in (mention, other))
+        if other.kind != mention.kind and is_rate and len(leads) == 1:
             continue
         words = _overlap(mention, other, words_only=True)
         needed = 0.4 if other.digits > 2 else 0.8 if other.kind == mention.kind else 2.0
         is_new_example = mention.statement.in_example or _foreign_share(mention, source) > 0.45
         if words >= needed + 1.5 * (is_new_example and other.digits < 3):
-            message = f'The response says "{mention.token.text}" where the source says "{other.token.text}".'  # fmt: skip
+            message = differs(mention.token.text, other.token.text)  # fmt: skip
             return QuantityError(
                 mention.statement.sentence, "unit", 0.8, message, other.statement.sentence
             )
@@ -316,23 +342,23 @@ def _against_self(mention: Mention, own: Facts) -> QuantityError | None:
         statement = earlier.statement
         if statement.index >= mention.statement.index or statement.disowned or statement.in_example:
             continue
-        same_words = mention.context.keys() == earlier.context.keys()
-        if same_words and _symbols(statement) == _symbols(mention.statement):
-            if not mention.agrees_with(earlier) and not mention.allows(earlier):
-                if earlier.token.text not in mention.statement.text:
-                    message = f'"{_quote(mention)}" contradicts the earlier "{_quote(earlier)}".'
-                    return QuantityError(mention.statement.sentence, "value", 0.75, message)
+        if mention.context.keys() != earlier.context.keys() or mention.agrees_with(earlier):
+            continue
+        is_revised = mention.allows(earlier) or earlier.token.text in mention.statement.text
+        if _markers(statement) == _markers(mention.statement) and not is_revised:
+            message = f'"{_quote(mention)}" contradicts the earlier "{_quote(earlier)}".'
+            return QuantityError(mention.statement.sentence, "value", 0.75, message)
     return None
 
 
-def _symbols(statement: Statement) -> set[str]:
-    """What the context leaves out, and what tells "cart A" from "cart B" and "before" from "after"."""
-    telling = {"before", "after", "then", "now", "other", "another", "not", "more", "less", "up", "down"}  # fmt: skip
-    return {t.text for t in statement.tokens if t.kind == "word" and (len(t.text) < 2 or t.lower in telling)}  # fmt: skip
+def _markers(statement: Statement) -> set[str]:
+    """The small words that tell "cart A" from "cart B", and "before" from "after"."""
+    words = (token.text for token in statement.tokens if token.kind == "word")
+    return {word for word in words if len(word) < 2 or word.lower() in _TELLING}
 
 
 def _quote(mention: Mention) -> str:
-    """The value with the words that follow it, or else those before it."""
+    """The value among its nearest words."""
     tokens = mention.statement.tokens
     index = tokens.index(mention.token)
     start, end = max(index - 3, 0), min(index + 2, len(tokens) - 1)

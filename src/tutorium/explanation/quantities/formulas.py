@@ -96,10 +96,11 @@ def _in_words(statement: Statement) -> Iterator[Formula]:
         sides = _EQUALS.split(clause)[:2]
         if len(sides) == 2 and _SIGN.search(sides[1]):
             left, right = map(_parse_words, sides)
-            if left and right and left.is_variable and right.variables():
-                if all(len(name) > 3 for name in left.variables() | right.variables()):
-                    said = " = ".join(" ".join(side.split()) for side in sides)
-                    yield Formula(left, right, "=", said, statement, in_words=True)
+            if not (left and right and left.is_variable and right.variables()):
+                continue
+            if all(len(name) > 3 for name in left.variables() | right.variables()):
+                said = " = ".join(" ".join(side.split()) for side in sides)
+                yield Formula(left, right, "=", said, statement, in_words=True)
 
 
 def _parse_words(text: str) -> Node | None:
@@ -150,7 +151,8 @@ def glossary(statements: list[Statement], symbols: frozenset[str]) -> Mapping[st
                 _leading_phrase(after[links:]) if defined else _leading_phrase(before[::-1])[::-1]
             )
             text = " ".join(phrase).lower()
-            if phrase and (symbol not in phrases or (measure_in(text) and not measure_in(phrases[symbol]))):  # fmt: skip
+            is_better = measure_in(text) and not measure_in(phrases.get(symbol, ""))
+            if phrase and (symbol not in phrases or is_better):
                 phrases[symbol] = text
     return phrases
 

@@ -13,6 +13,7 @@ _ROW_GAP = re.compile(r"\\\\\[[\d.]{1,6}[a-z]{2}\]")
 _DEGREE = re.compile(r"\^(?:\\circ|\{\\circ\}) ?")
 _ATOM = re.compile(r"Δ?[^\W\d_](?:_\w+)?!?|[\d.,]+!?|d[a-z]")
 _SCRIPT = re.compile(r"-?\d+(?:\.\d+)?|[^\W\d_]|\d?[+-]")
+_SIMPLE_FRACTION = re.compile(r"\d{1,2}/\d{1,2}")
 _ROW = "\x00"
 
 _INFIX = {
@@ -86,7 +87,9 @@ class _Reader:
                 break
             is_fraction = self._tokens[-1].endswith("frac")
             part = self._item(depth)
-            if is_fraction and self._binds_tightly(parts):
+            if is_fraction and parts and parts[-1].isdigit() and _SIMPLE_FRACTION.fullmatch(part):
+                part = f" {part}"  # A mixed number.
+            elif is_fraction and self._binds_tightly(parts):
                 part = f"({part})"
             if part:
                 parts.append(part)

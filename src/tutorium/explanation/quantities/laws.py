@@ -1,6 +1,7 @@
 """A source's formulas, ready for testing: points that satisfy each, and its variables' meaning."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
@@ -39,11 +40,21 @@ def find_laws(statements: list[Statement]) -> list[Law]:
     for formula in formulas:
         said = {v: v if formula.in_words else phrases.get(v, "") for v in formula.variables()}
         measures = _measures(formula, said, mentioned)
+        said = {v: phrase or _by_subscript(v, measures.get(v), text) for v, phrase in said.items()}
         meanings = {v: _meaning(v, said[v], measures.get(v, ""), mentioned) for v in said}
         dimensions = {v: dimensions_of(name)[0] for v, name in measures.items()}
         if points := tuple(islice(_solutions(formula), _POINTS)):
             laws.append(Law(formula, points, meanings, dimensions))
     return laws
+
+
+def _by_subscript(variable: str, measure: str | None, text: str) -> str:
+    """F_N is the "normal force" of a source that speaks of one."""
+    initial = variable.removeprefix("Δ")[1:2].lower()
+    match = (
+        measure and initial.isalpha() and re.search(rf"\b{initial}[a-z]{{2,20}} {measure}", text)
+    )
+    return match[0] if match else ""
 
 
 def _meaning(variable: str, phrase: str, measure: str, mentioned: set[str]) -> frozenset[str]:

@@ -9,14 +9,25 @@ from .tokens import Number, Token, token_at
 from .words import FUNCTION_WORDS, ROUGHLY, stem, word_set
 
 _MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MAGNITUDES = {
     "tens": 1e1, "dozens": 1e1, "hundreds": 1e2, "thousands": 1e3, "millions": 1e6, "billions": 1e9,
 }  # fmt: skip
 _REACH = 16
-_AT_LEAST = ("more than", "over", "at least", "above", "greater than", "exceeds", "beyond")
+_AT_LEAST = (
+    "more than",
+    "over",
+    "at least",
+    "above",
+    "greater than",
+    "exceeds",
+    "exceeded",
+    "topped",
+    "beyond",
+)
 _AT_MOST = ("less than", "fewer than", "under", "at most", "up to", "below", "within")
 _OPERATORS = word_set("+ × * · / ÷ ^ ! { }")
 _NAMING = word_set(": | = is are was were (")
@@ -56,15 +67,15 @@ class Mention:
         )
         if ours.form == "fraction" or theirs.form == "fraction":
             slack = 0.1
-        roughly = self.rough or other.rough
+        roughly = self.rough or other.rough or (self.digits == 1 and ours.value >= 1000)
         for value in values:
             if states(ours, value, roughly=roughly, slack=slack):
                 return True
             # A value that is more exact than the source's does not contradict it.
+            refines = ours.step < theirs.step or roughly or theirs.form == "scaled"
             exact = theirs.value * ours.value / value if value else 0.0
-            if ours.step < theirs.step or roughly or theirs.form == "scaled":
-                if value and states(theirs, exact, roughly=other.rough):
-                    return True
+            if value and refines and states(theirs, exact, roughly=other.rough):
+                return True
         return False
 
     def allows(self, other: "Mention") -> bool:
@@ -82,11 +93,11 @@ def find_mentions(statement: Statement) -> Iterator[Mention]:
     tokens = statement.tokens
     for index, token in enumerate(tokens):
         number, kind = token.number, None
-        if token.text in _WEEKDAYS:
-            number, kind = Number(_WEEKDAYS.index(token.text)), "weekday"
-        elif token.text in _MONTHS and (index or token.text != "May"):
-            number, kind = Number(_MONTHS.index(token.text)), "month"
-        elif token.lower in _MAGNITUDES and not token_at(tokens, index - 2).lower in _MAGNITUDES:
+        if token.lower in _WEEKDAYS:
+            number, kind = Number(_WEEKDAYS.index(token.lower)), "weekday"
+        elif token.lower in _MONTHS and _is_month(tokens, index):
+            number, kind = Number(_MONTHS.index(token.lower)), "month"
+        elif token.lower in _MAGNITUDES and token_at(tokens, index - 2).lower not in _MAGNITUDES:
             times = _MAGNITUDES.get(token_at(tokens, index + 2).lower, 1)
             times = times if token_at(tokens, index + 1).lower == "of" else 1
             number, kind = Number(_MAGNITUDES[token.lower] * times), "magnitude"
@@ -112,14 +123,20 @@ def find_mentions(statement: Statement) -> Iterator[Mention]:
         )
 
 
+def _is_month(tokens: list[Token], index: int) -> bool:
+    is_name = index > 0 and tokens[index].text.istitle()
+    has_day = token_at(tokens, index + 1).number is not None
+    return tokens[index].lower not in {"may", "march"} or is_name or has_day
+
+
 def _kind(tokens: list[Token], index: int, number: Number) -> Hashable:
     if number.unit:
         return number.unit.dimension
     if number.percent or number.form == "fraction":
         return "share"
-    neighbours = {token_at(tokens, index + offset).text for offset in (-1, 1)}
+    neighbours = {token_at(tokens, index + offset).lower for offset in (-1, 1)}
     if token_at(tokens, index + 1).text == "of":
-        neighbours.add(token_at(tokens, index + 2).text)
+        neighbours.add(token_at(tokens, index + 2).lower)
     if number.value <= 31 and neighbours.intersection(_MONTHS):
         return "day"
     if number.form == "ordinal":

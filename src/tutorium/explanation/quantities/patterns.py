@@ -75,6 +75,6 @@ def _odd_one_out(rows: list[Statement]) -> Iterator[QuantityError]:
                 if "total" in rows[odd].text.lower()[:12]:
                     continue
                 first, second, total = (show(_value(table[odd][column])) for column in (i, j, k))
-                message = f"As in the lines beside it, {first} {sign} {second} should be {total}, and is not."  # fmt: skip
+                message = f"{first} {sign} {second} is not {total}, as the lines beside it require."
                 yield QuantityError(rows[odd].sentence, "arithmetic", 0.8, message)
                 return

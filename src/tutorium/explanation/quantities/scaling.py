@@ -1,4 +1,4 @@
-"""What a source's law says about scale: "twice the speed gives twice the energy" breaks E = mv²/2."""
+"""What a source's law says about scale: "twice the speed, twice the energy" breaks E = mv²/2."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,11 @@ def check_scaling(statement: Statement, laws: list[Law]) -> Iterator[QuantityErr
     verdicts = []
     for law in laws:
         named = {i: v for i, token in enumerate(tokens) if (v := _variable(token, law))}
-        free = {i: v for i, v in named.items() if not _HELD & {t.lower for t in tokens[max(i - 2, 0) : i + 3]}}  # fmt: skip
+        free = {
+            i: v
+            for i, v in named.items()
+            if not _HELD & {t.lower for t in tokens[max(i - 2, 0) : i + 3]}
+        }
         scaled = {_nearest(index, free): factor for index, factor in factors.items()}
         if law.formula.relation != "=" or len(scaled) < 2 or set(scaled) != set(free.values()):
             continue

@@ -11,10 +11,11 @@ _LITERAL = r"\{[^{}|:…]{0,200}\}|∅"
 _SET = rf"(?:{_LITERAL}|\b[A-Z]\b)"
 _IS = r" ?(?:=|is|gives|equals|is just|is the set) ?"
 _NAMING = re.compile(rf"(?<![∪∩∖\\×-] )(?<![∪∩∖\\×-])\b([A-Z]) ?(?:=|is|be) ?({_LITERAL})?")
+_RESULT = rf"{_IS}(?P<c>{_LITERAL})(?! ?[∪∩])"
 _CLAIMS = (
-    re.compile(rf"(?<![∪∩] )(?<![∪∩])(?P<a>{_SET}) ?(?P<sign>[∪∩∖\\]) ?(?P<b>{_SET}){_IS}(?P<c>{_LITERAL})(?! ?[∪∩])"),
-    re.compile(rf"(?P<sign>union|intersection) of (?P<a>{_SET}) and (?P<b>{_SET}){_IS}(?P<c>{_LITERAL})"),
-)  # fmt: skip
+    re.compile(rf"(?<![∪∩] )(?<![∪∩])(?P<a>{_SET}) ?(?P<sign>[∪∩∖\\]) ?(?P<b>{_SET}){_RESULT}"),
+    re.compile(rf"(?P<sign>union|intersection) of (?P<a>{_SET}) and (?P<b>{_SET}){_RESULT}"),
+)
 _OPERATIONS = {
     "∪": operator.or_, "union": operator.or_, "∩": operator.and_, "intersection": operator.and_,
     "∖": operator.sub, "\\": operator.sub,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .chains import Chain, find_chains
 from .tokens import Number, Token, normalise, tokenise
+from .words import content_stems
 
 # The sentence reports a mistake and does not make it.
 _DISOWNED = re.compile(
@@ -46,6 +47,7 @@ class Statement:
     text: str
     tokens: list[Token]
     chains: list[Chain]
+    stems: frozenset[str]
     disowned: bool  # Names a mistake, or is called one by a neighbour.
     supposed: bool  # Sets up an example or a hypothesis.
     in_example: bool  # Supposed, or shortly after a sentence that is.
@@ -78,6 +80,7 @@ def read_statements(sentences: Sequence[str]) -> list[Statement]:
                 text,
                 tokens,
                 find_chains(text, tokens),
+                content_stems(token.text for token in tokens),
                 _is_disowned(texts, index),
                 supposed[index],
                 any(supposed[recent]),

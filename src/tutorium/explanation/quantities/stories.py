@@ -9,10 +9,9 @@ from .errors import QuantityError, show
 from .rounding import close, states
 from .statements import Statement
 from .tokens import Number
-from .units import involves
 
 # Patterns run over a sentence in which each number is "#" and its token's index.
-_N = r"#(\d+)"
+_N = r"#(\d++)"
 _WORDS = r"(?: [a-z]+){0,3}?"
 _ABOUT = r"(?: (?:about|roughly|around|nearly|just|only|exactly|~|≈))?"
 _GIVES = (
@@ -47,18 +46,13 @@ def _percent_change(numbers: list[Number]) -> list[float]:
     return _change(numbers) if numbers[-1].percent else []
 
 
-def _change_first(numbers: list[Number]) -> list[float]:
-    numbers.append(numbers.pop(0))  # The caller takes the last number for the result.
-    return _change(numbers)
-
-
 def _conversion(numbers: list[Number]) -> list[float]:
     given, result = numbers
     if result.percent and not given.percent and not given.unit and 0 < given.value < 1:
         return [100 * given.value, 100 - 100 * given.value] * (given.form == "digits")
     if not (given.unit and result.unit) or given.unit.dimension != result.unit.dimension:
         return []
-    if given.unit == result.unit or involves(given.unit.dimension, "dollar"):
+    if given.unit == result.unit or given.is_money:
         return []
     shifts = (given.unit.offset - result.unit.offset, 0.0)
     # The sign of a temperature is not part of its token.
@@ -69,12 +63,10 @@ def _conversion(numbers: list[Number]) -> list[float]:
 
 def _purchase(numbers: list[Number]) -> list[float]:
     count, price, total = numbers
-    if not all(n.unit and involves(n.unit.dimension, "dollar") for n in (price, total)):
+    if not (price.is_money and total.is_money) or count.is_money or count.percent:
         return []
-    if count.percent or (count.unit and involves(count.unit.dimension, "dollar")):
-        return []
-    plain = count.value * price.value
-    return [plain, plain / 100, plain * 100, count.base * price.base / total.scale]
+    coin = price.unit.leading_factor if price.unit else 1.0
+    return [count.value * price.value * coin / total.scale, count.base * price.base / total.scale]
 
 
 def _plainly(operation: Callable[[list[float]], float]) -> Reading:
@@ -106,32 +98,41 @@ def _share(numbers: list[Number]) -> list[float]:
     return [100 * part.value / whole.value] if result.percent else []
 
 
-_STORIES: list[tuple[re.Pattern[str], Reading]] = [
-    (re.compile(pattern), reading)
-    for pattern, reading in (
-        (rf"from {_N} to {_N}{_WORDS}{_THAT_IS}{_ABOUT} {_N} {_MOVE}", _change),
-        (rf"from {_N} to {_N}{_WORDS}{_THAT_IS} {_MOVE} of{_ABOUT} {_N}", _change),
-        (rf"{_N}{_WORDS} (?:out of|of the|of) {_N}{_WORDS} (?:\(|, or|, which is){_ABOUT} {_N} [),.]", _share),
-        (rf"{_N}{_WORDS} at {_N}(?: each| apiece| (?:a|per) [a-z]+)?(?: ,)?(?: (?:so|and|she|he|you|they|it|will|would|that|which)){{0,3}} {_TOTALS}(?: (?:her|him|you))?{_ABOUT} {_N}(?! (?:[-+×*/]|more|less|extra|each|in profit|profit))", _purchase),
-        (rf"add(?:ing)? {_N}{_WORDS} (?:and|to) {_N}{_WORDS}{_GIVES}", _plainly(sum)),
-        (rf"(?:subtract|tak)(?:e|ing)?(?: away)? {_N}{_WORDS} from {_N}{_GIVES}", _plainly(lambda v: v[1] - v[0])),
-        (rf"multiply(?:ing)? {_N} (?:by|and) {_N}{_GIVES}", _plainly(prod)),
-        (rf"divid(?:e|ing) {_N} by {_N}{_GIVES}(?!.{{0,30}}(?:remainder|left))", _plainly(lambda v: v[0] / v[1])),
-        (rf"(?:sum|total) of {_LIST}{_GIVES}", _plainly(sum)),
-        (rf"{_N}(?: (?:return|interest|tax|tip|commission|fee|share))? (?:on|of)(?: an?| the| that)? {_N}{_WORDS}{_GIVES}", _percentage),
-        (rf"(?:^|that |, ){_N} and {_N} (?:are|makes?) {_N}(?= (?:[.,;]|without|is|in any))", _plainly(sum)),
-        (rf"from {_N} to {_N}{_WORDS} [,(](?: (?:only|just|or|down|up))?{_ABOUT} {_N}(?= [.)])", _percent_change),
-        (rf"(?:rises?|falls?|drops?|grows?|up|down|increases?|decreases?)(?: by)?{_ABOUT} {_N}(?: [,(])? from {_N} to {_N}", _change_first),
-        (rf"(?<![-+×*/^] ){_N} \({_ABOUT} {_N} \)", _conversion),
-        (rf"(?<![-+×*/^] ){_N} , (?:or|which is|that is|i \. e \.)(?: ,)?{_ABOUT} {_N}(?= [.,;)]| of)", _conversion),
-        (rf"(?<![-+×*/^] ){_N} / {_N} (?:\(|, or){_ABOUT} {_N}(?= [.,;)]| of)", _share),
-        (rf"product of {_LIST}{_GIVES}", _plainly(prod)),
-        (rf"(?<!weighted )(?<!geometric )(?<!harmonic )(?:average|mean) of {_LIST}{_GIVES}", _plainly(statistics.fmean)),
-        (rf"median of {_LIST}{_GIVES}", _plainly(statistics.median)),
-        (rf"difference between {_N} and {_N}{_GIVES}", _plainly(lambda v: abs(v[0] - v[1]))),
-        (rf"square of {_N}{_GIVES}", _plainly(lambda v: v[0] * v[0])),
-    )
-]  # fmt: skip
+_ALONE = r"(?<![-+×*/^] )"
+_ENDS = r"(?= [.,;)]| of)"
+_STORIES: dict[str, Reading] = {
+    rf"from {_N} to {_N}{_WORDS}{_THAT_IS}{_ABOUT} {_N} {_MOVE}": _change,
+    rf"from {_N} to {_N}{_WORDS}{_THAT_IS} {_MOVE} of{_ABOUT} {_N}": _change,
+    rf"from {_N} to {_N}{_WORDS} [,(](?: or| down| up)?{_ABOUT} {_N}(?= [.)])": _percent_change,
+    rf"(?:{_MOVE}s?|grows?|up|down)(?: by)?{_ABOUT} (?P<result>{_N})(?: [,(])? from {_N} to {_N}":
+        _change,
+    rf"{_N}{_WORDS} (?:out of|of the|of) {_N}{_WORDS} (?:\(|, or|, which is){_ABOUT} {_N}{_ENDS}":
+        _share,
+    rf"{_ALONE}{_N} / {_N} (?:\(|, or){_ABOUT} {_N}{_ENDS}": _share,
+    rf"{_N}{_WORDS} at {_N}(?: each| apiece| (?:a|per) [a-z]+)?(?: ,)?"
+    rf"(?: (?:so|and|she|he|you|they|it|will|would|that|which)){{0,3}} {_TOTALS}"
+    rf"(?: her| him| you)?{_ABOUT} {_N}(?! (?:[-+×*/]|more|less|extra|each|in profit|profit))":
+        _purchase,
+    rf"{_N}(?: (?:return|interest|tax|tip|commission|fee|share))? (?:on|of)(?: an?| the| that)?"
+    rf" {_N}{_WORDS}{_GIVES}": _percentage,
+    rf"{_ALONE}{_N} \({_ABOUT} {_N} \)": _conversion,
+    rf"{_ALONE}{_N} , (?:or|which is|that is|i \. e \.)(?: ,)?{_ABOUT} {_N}{_ENDS}": _conversion,
+    rf"add(?:ing)? {_N}{_WORDS} (?:and|to) {_N}{_WORDS}{_GIVES}": _plainly(sum),
+    rf"(?:^|that |, ){_N} and {_N} (?:are|makes?) {_N}(?= [.,;]| without)": _plainly(sum),
+    rf"(?:sum|total) of {_LIST}{_GIVES}": _plainly(sum),
+    rf"(?:subtract|tak)(?:e|ing)?(?: away)? {_N}{_WORDS} from {_N}{_GIVES}":
+        _plainly(lambda v: v[1] - v[0]),
+    rf"difference between {_N} and {_N}{_GIVES}": _plainly(lambda v: abs(v[0] - v[1])),
+    rf"multiply(?:ing)? {_N} (?:by|and) {_N}{_GIVES}": _plainly(prod),
+    rf"product of {_LIST}{_GIVES}": _plainly(prod),
+    rf"square of {_N}{_GIVES}": _plainly(lambda v: v[0] * v[0]),
+    rf"divid(?:e|ing) {_N} by {_N}{_GIVES}(?!.{{0,30}}(?:remainder|left))":
+        _plainly(lambda v: v[0] / v[1]),
+    rf"(?<!weighted )(?<!geometric )(?<!harmonic )(?:average|mean) of {_LIST}{_GIVES}":
+        _plainly(statistics.fmean),
+    rf"median of {_LIST}{_GIVES}": _plainly(statistics.median),
+}  # fmt: skip
+_PATTERNS = {re.compile(pattern): reading for pattern, reading in _STORIES.items()}
 
 
 def check_stories(statement: Statement) -> Iterator[QuantityError]:
@@ -142,12 +143,12 @@ def check_stories(statement: Statement) -> Iterator[QuantityError]:
         f"#{index}" if token.number else token.lower.replace("#", "no")
         for index, token in enumerate(tokens)
     )
-    for pattern, reading in _STORIES:
+    for pattern, reading in _PATTERNS.items():
         for match in pattern.finditer(outline + " ."):
-            if outline[match.end() : match.end() + 1].isdigit():
-                continue
             used = [tokens[int(index)] for index in re.findall(_N, match[0])]
             numbers = [token.number for token in used if token.number]
+            if "result" in pattern.groupindex:  # Said first; the readings take it last.
+                numbers = [*numbers[1:], numbers[0]]
             try:
                 values = [value for value in reading(numbers) if abs(value) < 1e300]
             except ArithmeticError:

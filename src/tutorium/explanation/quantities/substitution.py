@@ -9,7 +9,6 @@ from .chains import Side
 from .errors import QuantityError, show
 from .expressions import Node, evaluate
 from .statements import Statement, around
-from .tokens import Number
 
 _BEFORE, _AFTER = 8, 3
 _MAX_READINGS = 300
@@ -105,23 +104,17 @@ def _candidates(
             candidates[variable] = own + solved + stated if own or solved else []
         elif stated:
             following = [v for s in later for v in given[s.index].get(variable, [])]
-            bound = [n for s in earlier[:2] for v in variables for value in given[s.index].get(v, []) if value for n in value.numbers()]  # fmt: skip
-            loose = [
-                n for s in earlier[:2] for n in s.numbers if n not in result.numbers() + bound
-            ][:8]
-            candidates[variable] = stated + following + [_constant(n) for n in loose if _is_loose(n, node)]  # fmt: skip
+            candidates[variable] = stated + following + _loose(earlier[:2], given, node, result)
         else:
             candidates[variable] = []
     return {variable: list(dict.fromkeys(values)) for variable, values in candidates.items()}
 
 
-def _is_loose(number: Number, node: Node) -> bool:
-    """A number of the prose may be a variable's new value; the formula's own are not."""
-    return all(number.value != own.value for own in node.numbers())
-
-
-def _constant(number: Number) -> Node:
-    return Node("", number=number)
+def _loose(recent: list[Statement], given: list[Values], node: Node, result: Node) -> list[Node]:
+    """Numbers of the prose, which may be a variable's new value: "if the frequency is 0.5"."""
+    values = (v for s in recent for name in node.variables() for v in given[s.index].get(name, []))
+    taken = [n for part in (result, node, *filter(None, values)) for n in part.numbers()]
+    return [Node("", number=n) for s in recent for n in s.numbers if n not in taken][:8]
 
 
 def _test(

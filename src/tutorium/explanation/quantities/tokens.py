@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from .units import Unit, find_unit, is_unit_name
+from .units import Unit, find_unit, involves, is_unit_name
 from .words import CARDINALS, DENOMINATORS, FUNCTION_WORDS, ORDINALS, SCALES, word_set
 
 _MAX_DIGITS = 60
@@ -44,6 +44,10 @@ class Number:
     percent: bool = False
     form: Literal["digits", "words", "fraction", "ordinal", "scaled"] = "digits"
     label: str = ""  # What is counted, inside a calculation.
+
+    @property
+    def is_money(self) -> bool:
+        return self.unit is not None and involves(self.unit.dimension, "dollar")
 
     @property
     def scale(self) -> float:
@@ -133,9 +137,9 @@ def _read_quantity(pieces: list[Token], index: int) -> tuple[Number, int] | None
     if found is None:
         return None
     number, index = found
-    if number.form == "ordinal" or token_at(pieces, index - 2).text == "^":
-        if number.form != "scaled":
-            return number, index
+    is_exponent = token_at(pieces, index - 2).text == "^" and number.form != "scaled"
+    if number.form == "ordinal" or is_exponent:
+        return number, index
     for _ in range(2):
         word = token_at(pieces, index)
         short = money and (word.start == pieces[index - 1].end or word.text == "m")

@@ -1,6 +1,7 @@
 """The little English that the checks need: function words, number words and stems."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -45,6 +46,7 @@ DENOMINATORS = {word: value for word, value in ORDINALS.items() if value > 2} | 
 ROUGHLY = word_set("about around roughly approximately nearly almost some approx ~ ≈")
 
 
+@lru_cache(20_000)
 def stem(word: str) -> str:
     """Enough of a word for its inflections to meet."""
     word = word.lower().replace("sulph", "sulf").removesuffix("'")
