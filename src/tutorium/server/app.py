@@ -14,6 +14,7 @@ from tutorium.server.access import OPEN_ROUTES, RequireToken
 from tutorium.server.environment import AnyEnvironment
 from tutorium.server.failures import Refusal, failure_of
 from tutorium.server.grading import Grading
+from tutorium.server.lesson import LessonEnvironment
 from tutorium.server.mcp import Mcp, add_mcp_routes
 from tutorium.server.routes import add_description_routes, add_episode_routes
 from tutorium.server.sessions import SessionStore
@@ -40,6 +41,7 @@ def create_app(settings: Settings | None = None, *, grader: Grader | None = None
     environments: dict[str, AnyEnvironment] = {
         "": TutoringEnvironment(classroom),
         "/explain": TeachingEnvironment(settings.course, grading),
+        "/lesson": LessonEnvironment(settings.course, classroom, grading),
     }
 
     sessions = SessionStore(settings.max_sessions, settings.session_timeout)

@@ -2,11 +2,13 @@
 
 from tutorium.integrations.openenv.client import (
     Client,
+    LessonClient,
     ServerError,
     TeachingClient,
     TutoringClient,
 )
 from tutorium.integrations.openenv.models import (
+    LessonObservation,
     Result,
     Score,
     State,
@@ -17,6 +19,8 @@ from tutorium.integrations.openenv.models import (
 
 __all__ = [
     "Client",
+    "LessonClient",
+    "LessonObservation",
     "Result",
     "Score",
     "ServerError",

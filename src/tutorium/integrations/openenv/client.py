@@ -12,6 +12,7 @@ from tutorium.errors import EpisodeStateError, InputError, ModelError, TutoriumE
 from tutorium.integrations.openenv.models import (
     SESSION_HEADER,
     TOKEN_VARIABLE,
+    LessonObservation,
     Result,
     Score,
     Seen,
@@ -136,6 +137,13 @@ class TeachingClient(Client[TeachingObservation]):
 
     _mount = "/explain"
     _result = Result[TeachingObservation]
+
+
+class LessonClient(Client[LessonObservation]):
+    """`lesson-env`. Reset takes `seed`, `students`, `split` and `turns`."""
+
+    _mount = "/lesson"
+    _result = Result[LessonObservation]
 
 
 def _document(response: httpx.Response) -> Any:

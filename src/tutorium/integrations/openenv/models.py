@@ -1,6 +1,6 @@
 """What the server answers. It publishes these as its schemas, and the client parses with them."""
 
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -51,6 +51,33 @@ class TeachingObservation(BaseObservation):
     subject: str | None
     passage: str
     grade: dict[str, Any] | None = Field(None, description="only in the last observation")
+
+
+class LessonTopic(Answer):
+    subject: str
+    topic: str
+
+
+class LessonObservation(BaseObservation):
+    """`student`, `passage_id`, `title` and `passage` are null unless an explanation is expected."""
+
+    turn: int = Field(ge=0, description="turns finished so far; a turn has two steps")
+    max_turns: int = Field(ge=1)
+    expects: Literal["action", "explanation"] | None = Field(description="null after the end")
+    instructions: str | None
+    topics: list[LessonTopic]
+    prerequisites: list[tuple[int, int]] = Field(description="[earlier, later] places in `topics`")
+    masteries: dict[str, dict[str, Share]]
+    time_since_last_visit: CountsByTopic = Field(description="in turns")
+    engagement: Share
+    fatigue: Share
+    last_action: Action | None
+    last_correct: bool | None
+    feedback: list[str] = Field(description="on the last finished turn")
+    student: str | None
+    passage_id: str | None
+    title: str | None
+    passage: str | None
 
 
 Seen = TypeVar("Seen", bound=BaseObservation)

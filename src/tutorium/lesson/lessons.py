@@ -1,0 +1,169 @@
+"""Everything that is fixed before a lesson starts, and the draw of its topics."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from copy import copy
+from itertools import chain
+from typing import NamedTuple
+
+from tutorium.course import Excerpt, load_course
+from tutorium.errors import InputError
+from tutorium.lesson.syllabus import at_difficulty, curriculum_for, passages_by_topic
+from tutorium.student import Curriculum, Population, Topic, load_curriculum, load_population
+from tutorium.support.checks import whole_number
+from tutorium.support.files import StrPath
+from tutorium.tutoring import Action, Scenario, Task
+
+TOPICS_A_LESSON = 5
+TURNS = 10
+MAX_TURNS = 500
+TASK = Task(
+    id="lesson",
+    difficulty="hard",
+    description="Raise the mean mastery of five linked topics, by choosing what to teach and then "
+    "explaining it.",
+    steps_a_topic=TURNS / TOPICS_A_LESSON,
+    weights={"mean_mastery": 1.0},
+    success_threshold=0.35,
+)
+
+_MOST_NAMES_SHOWN = 8
+
+logger = logging.getLogger("tutorium.lesson")
+
+
+class Plan(NamedTuple):
+    """One seed's lesson. The scenario's curriculum holds just its topics."""
+
+    topics: tuple[Topic, ...]  # each after its prerequisites
+    prerequisites: tuple[tuple[int, int], ...]  # (earlier, later), as places in `topics`
+    scenario: Scenario
+
+
+class Lessons:
+    """A course, a curriculum and a population, from which each seed draws one lesson.
+
+    `course` is a file from `tutorium ingest`, or None for the bundled course.
+    `split` is "train", "test" or None for all of its passages.
+    `curriculum` is a file or a `Curriculum`. By default it is the population's; or the bundled
+    one, if the course's topics are among its own; or else the course's topics, unlinked.
+    `students` is a preset's name, a file or a `Population`.
+    """
+
+    def __init__(
+        self,
+        course: StrPath | None = None,
+        split: str | None = None,
+        *,
+        curriculum: StrPath | Curriculum | None = None,
+        students: StrPath | Population | None = None,
+        turns: int | None = None,
+    ) -> None:
+        self.turns = TURNS if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
+        self.students = load_population(TASK.students if students is None else students)
+        excerpts = load_course(course, split)
+        chosen = self.students.curriculum if curriculum is None else curriculum
+        self.curriculum = curriculum_for(excerpts) if chosen is None else load_curriculum(chosen)
+        self.students.parameters(self.curriculum)  # refuses students who do not fit it
+        self._passages = passages_by_topic(excerpts, self.curriculum)
+        self._report_gaps(course or "the bundled course", warn=chosen is not None and not split)
+        self._linked: dict[int, set[int]] = {number: set() for number in self._passages}
+        for later in self._passages:
+            for earlier in self._passages.keys() & self.curriculum.earlier_topics[later]:
+                self._linked[later].add(earlier)
+                self._linked[earlier].add(later)
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """Every passage that belongs to a topic."""
+        return [excerpt for excerpts in self._passages.values() for excerpt in excerpts]
+
+    def varied(self, students: Population | None = None, turns: int | None = None) -> "Lessons":
+        """The same lessons for other students or of another length, with no file read again."""
+        other = copy(self)
+        other.students = students or self.students
+        other.turns = self.turns if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
+        return other
+
+    def plan(self, seed: int) -> Plan:
+        numbers = self._in_teaching_order(self._draw(seed))
+        topics = tuple(self.curriculum.topics[number] for number in numbers)
+        prerequisites = tuple(
+            (numbers.index(earlier), place)
+            for place, later in enumerate(numbers)
+            for earlier in self.curriculum.earlier_topics[later]
+            if earlier in numbers
+        )
+        return Plan(topics, prerequisites, self._scenario(topics, prerequisites))
+
+    def passage(self, action: Action, seed: int, heard: Sequence[str]) -> Excerpt:
+        """For the action's topic and difficulty: of those `heard` least, the seed's choice."""
+        excerpts = self._passages[self.curriculum.number(action.subject, action.topic)]
+        return min(
+            at_difficulty(excerpts, action.difficulty),
+            key=lambda excerpt: (heard.count(excerpt.id), _lot(seed, excerpt.id)),
+        )
+
+    def _draw(self, seed: int) -> list[int]:
+        """Start anywhere and grow along the links; where they run out, stay in the subject."""
+        topics = self.curriculum.topics
+        left = sorted(self._passages, key=lambda number: _lot(seed, topics[number]))
+        drawn = [left.pop(0)]
+        while left and len(drawn) < TOPICS_A_LESSON:
+            linked = set().union(*(self._linked[number] for number in drawn))
+            alike = (n for n in left if topics[n].subject == topics[drawn[-1]].subject)
+            drawn.append(next(chain((n for n in left if n in linked), alike, left)))
+            left.remove(drawn[-1])
+        return drawn
+
+    def _in_teaching_order(self, drawn: list[int]) -> list[int]:
+        ordered: list[int] = []
+        while left := set(drawn) - set(ordered):
+            ordered.append(
+                min(n for n in left if left.isdisjoint(self.curriculum.earlier_topics[n]))
+            )
+        return ordered
+
+    def _scenario(
+        self, topics: Sequence[Topic], prerequisites: Sequence[tuple[int, int]]
+    ) -> Scenario:
+        """A world of the lesson's topics alone: a prerequisite outside it counts as known."""
+        curriculum = Curriculum(
+            name=self.curriculum.name,
+            subjects={
+                subject: tuple(topic.topic for topic in topics if topic.subject == subject)
+                for subject, _ in topics
+            },
+            prerequisites={
+                str(topic): tuple(str(topics[a]) for a, b in prerequisites if b == place)
+                for place, topic in enumerate(topics)
+            },
+        )
+        own_values = {
+            str(topic): values
+            for name, values in self.students.topics.items()
+            if (topic := self.curriculum.topics[self.curriculum.find(name)]) in topics
+        }
+        students = self.students.model_copy(update={"curriculum": None, "topics": own_values})
+        return Scenario(TASK, students=students, curriculum=curriculum, max_steps=self.turns)
+
+    def _report_gaps(self, course: StrPath, *, warn: bool) -> None:
+        topics = self.curriculum.topics
+        missing = [topic.topic for n, topic in enumerate(topics) if n not in self._passages]
+        names = ", ".join(missing[:_MOST_NAMES_SHOWN]) + ", ..." * (
+            len(missing) > _MOST_NAMES_SHOWN
+        )
+        if not self._passages:
+            raise InputError(
+                f"{course} has no passage for any topic of the curriculum ({names}); a lesson "
+                "needs a course whose rows name them: tutorium ingest FILE --topic TOPIC"
+            )
+        if missing and warn:
+            message = "%s has no passage for %d of the %d topics, so no lesson has them: %s"
+            logger.warning(message, course, len(missing), len(topics), names)
+
+
+def _lot(seed: int, name: object) -> bytes:
+    """A random rank that no release of Python or NumPy can change."""
+    return hashlib.blake2b(f"{seed} {name}".encode(), digest_size=8).digest()
