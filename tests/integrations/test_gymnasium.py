@@ -1,5 +1,7 @@
 import multiprocessing
 import pickle
+import runpy
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -144,3 +146,8 @@ def test_the_picture_follows_the_student_but_shows_nothing_hidden(mode):
 
     assert not np.array_equal(*(first_frame("multi_subject_balance", seed) for seed in (1, 2)))
     assert np.array_equal(*(first_frame("hidden_student", seed) for seed in (1, 2)))
+
+
+def test_the_examples_rule_beats_random_teaching(capsys):
+    runpy.run_path(str(Path(__file__).parents[2] / "examples" / "gymnasium_batch.py"))
+    assert float(capsys.readouterr().out.split()[-1]) > 0.6

@@ -1,3 +1,6 @@
+import runpy
+from pathlib import Path
+
 import gymnasium
 import numpy as np
 from stable_baselines3 import PPO
@@ -20,3 +23,9 @@ def test_ppo_trains_on_it():
     model = PPO("MlpPolicy", VecMonitor(AdaptiveTutorVecEnv(8)), n_steps=24, device="cpu", seed=0)
     model.learn(192)
     assert [episode["l"] for episode in model.ep_info_buffer] == [20] * 8
+
+
+def test_the_example_learns_to_beat_random_teaching(capsys, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["sb3_ppo.py", "20000"])
+    runpy.run_path(str(Path(__file__).parents[3] / "examples" / "sb3_ppo.py"))
+    assert float(capsys.readouterr().out.split()[-1]) > 0.25  # random teaching scores 0.17

@@ -1,10 +1,12 @@
 """The native batch, which `gymnasium.make_vec` gives."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
+from gymnasium import Space
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -46,8 +48,15 @@ class AdaptiveTutorVectorEnv(VectorEnv[Vectors, Any, NDArray[Any]]):
         self.num_envs = self._batch.size
         self.single_action_space = self._coder.space
         self.single_observation_space = observation_space(self.scenario)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
+
+    # Made on first use: their bounds take half as much memory as the students themselves.
+    @cached_property
+    def action_space(self) -> Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_action_space, self.num_envs)
+
+    @cached_property
+    def observation_space(self) -> Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_observation_space, self.num_envs)
 
     def reset(
         self,
