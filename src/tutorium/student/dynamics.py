@@ -19,6 +19,7 @@ from tutorium.student.state import (
     FADING,
     FATIGUE,
     FORGETTING_RATE,
+    FORM,
     GAIN,
     LEARNED,
     LEARNING_RATE,
@@ -63,18 +64,25 @@ def draw_students(
     for field in (FATIGUE, CLOCK, GAIN, CORRECT, LOST):
         vitals[field, start:stop] = 0.0
     vitals[ENGAGEMENT, start:stop] = traits.initial_engagement
+    if traits.form_spread:
+        for i in range(len(streams)):
+            vitals[FORM, start + i] = traits.form_spread * draw_bell(streams, i)
+    untaught_rate = work[1, : len(streams)]
+    for i in range(len(streams)):
+        untaught_rate[i] = traits.untaught_forgetting * forgetting_rate[i]
 
     for topic in range(len(parameters.topics)):
         mastery = students.memory[MASTERY, topic, start:stop]
         learned = students.memory[LEARNED, topic, start:stop]
         peak = students.memory[PEAK, topic, start:stop]
-        usual, spread = parameters.topics[topic].initial_ability, traits.topic_spread
+        entry = parameters.topics[topic]
+        usual, spread = entry.initial_ability, entry.spread * traits.topic_spread
         for i in range(len(mastery)):
             mastery[i] = usual + aptitude[i] + spread * draw_bell(streams, i)
         for i in range(len(mastery)):
             known = clip(formulas.sigmoid(mastery[i]), LOWEST_MASTERY, HIGHEST_MASTERY)
             mastery[i] = learned[i] = peak[i] = known
-        _fading(mastery, forgetting_rate, students.memory[FADING, topic, start:stop])
+        _fading(mastery, untaught_rate, students.memory[FADING, topic, start:stop])
         students.last_visit[topic, start:stop] = 0
 
 
@@ -96,6 +104,8 @@ def teach(
     _look_up(parameters, students, start, stop, plan, work)
     _answer(parameters, students, start, stop, work)
     _learn(parameters, students, start, stop, plan, quality, work)
+    if parameters.traits[0].learning_noise:
+        _scatter(parameters, students, start, stop, plan, quality, work)
     _fading(work[AFTER], students.vitals[FORGETTING_RATE, start:stop], work[NEW_FADING])
     _forget(students, start, stop)
     _remember(students, start, stop, plan, work)
@@ -160,10 +170,27 @@ def _answer(
     for i in range(len(correct)):
         chance = formulas.probability_correct(theta[i], work[DIFFICULTY, i], discrimination)
         correct[i] = work[DRAW, i] < chance
+    if traits.form_spread:
+        _answer_in_form(parameters, students, start, stop, work)
     for i in range(len(correct)):
         work[MATCH, i] = formulas.difficulty_match(
             theta[i], work[DIFFICULTY, i], work[EASIEST, i], width, confusion
         )
+
+
+@compiled
+def _answer_in_form(
+    parameters: Parameters, students: Students, start: int, stop: int, work: Floats
+) -> None:
+    """The same draw decides, with the student's form added to ability. Then the form drifts."""
+    traits, streams = parameters.traits[0], students.streams[start:stop]
+    form, correct = students.vitals[FORM, start:stop], students.vitals[CORRECT, start:stop]
+    for i in range(len(correct)):
+        theta = work[AFTER, i] + form[i]
+        chance = formulas.probability_correct(theta, work[DIFFICULTY, i], traits.discrimination)
+        correct[i] = work[DRAW, i] < chance
+        shock = traits.form_spread * draw_bell(streams, i)
+        form[i] = formulas.next_form(form[i], traits.form_persistence, shock)
 
 
 @compiled
@@ -196,6 +223,25 @@ def _learn(
         )
         setback = SETBACK_SHARE * max(-quality, 0.0) * mastery
         work[AFTER, i] = clip(mastery + gain - setback, LOWEST_MASTERY, HIGHEST_MASTERY)
+
+
+@compiled
+def _scatter(
+    parameters: Parameters,
+    students: Students,
+    start: int,
+    stop: int,
+    plan: Plan,
+    quality: float,
+    work: Floats,
+) -> None:
+    """The same teaching takes one student further than another."""
+    noise = parameters.traits[0].learning_noise * max(quality, 0.0)
+    streams = students.streams[start:stop]
+    for i in range(len(streams)):
+        luck = noise * parameters.topics[plan[TOPIC, i]].spread * draw_bell(streams, i)
+        reached = formulas.sigmoid(formulas.ability(work[AFTER, i]) + luck)
+        work[AFTER, i] = clip(reached, LOWEST_MASTERY, HIGHEST_MASTERY)
 
 
 @compiled

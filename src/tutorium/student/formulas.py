@@ -1,5 +1,7 @@
 """How a student answers, learns, forgets and tires: one small function a formula."""
 
+import math
+
 from tutorium.student.compiled import inlined
 from tutorium.student.elementary import exp, log
 
@@ -70,6 +72,12 @@ def ability(mastery: float) -> float:
 def probability_correct(theta: float, difficulty: float, discrimination: float) -> float:
     """The two-parameter logistic model of item response theory."""
     return sigmoid(discrimination * (theta - difficulty))
+
+
+@inlined
+def next_form(form: float, persistence: float, shock: float) -> float:
+    """A first-order autoregression, whose spread stays that of `shock`."""
+    return persistence * form + math.sqrt(1.0 - persistence * persistence) * shock
 
 
 @inlined

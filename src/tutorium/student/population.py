@@ -35,6 +35,7 @@ class TopicParameters(BaseModel):
 
     initial_ability: Logit | None = None
     learning_rate: Multiplier = 1.0
+    spread: Multiplier = 1.0  # of `topic_spread` and `learning_noise`
     difficulties: Difficulties | None = None
 
 
@@ -55,12 +56,19 @@ class Population(BaseModel):
 
     learning_rate: Multiplier = 1.0
     learning_spread: Spread = 0.0
+    learning_noise: Spread = 0.0  # in ability, of what one step teaches
     miss_learning: float = Field(0.85, ge=0, le=10)
     zone_width: float = Field(1.5, gt=0, le=100)
     confusion: float = Field(0.25, ge=0, le=1)
 
     memory: float | None = Field(100.0, ge=1)  # τ in steps; None never forgets
     memory_spread: Spread = 0.0
+    # The share of the forgetting rate that applies to a topic until it is first taught.
+    untaught_forgetting: float = Field(1.0, ge=0, le=1)
+
+    # Good and bad spells, which sway answers and leave mastery alone.
+    form_spread: Spread = 0.0
+    form_persistence: float = Field(0.0, ge=0, lt=1)
 
     initial_engagement: float = Field(0.85, ge=0, le=1)
     boredom: Multiplier = 1.0
@@ -96,6 +104,7 @@ class Population(BaseModel):
             topics[number] = (
                 self.initial_ability if own.initial_ability is None else own.initial_ability,
                 own.learning_rate,
+                own.spread,
                 own.difficulties or self.difficulties,
                 len(prerequisites),
                 len(prerequisites) + len(earlier),

@@ -19,8 +19,9 @@ MEMORY_FIELDS = 4
 MASTERY, LEARNED, FADING, PEAK = range(MEMORY_FIELDS)
 
 # GAIN, CORRECT and LOST describe the last step. LOST sums the other topics' relative losses.
-VITAL_FIELDS = 8
-LEARNING_RATE, FORGETTING_RATE, ENGAGEMENT, FATIGUE, CLOCK, GAIN, CORRECT, LOST = range(
+# FORM is a passing lift or dip in ability.
+VITAL_FIELDS = 9
+LEARNING_RATE, FORGETTING_RATE, ENGAGEMENT, FATIGUE, CLOCK, GAIN, CORRECT, LOST, FORM = range(
     VITAL_FIELDS
 )
 
@@ -28,6 +29,7 @@ TOPIC = np.dtype(
     [
         ("initial_ability", np.float64),
         ("learning_rate", np.float64),
+        ("spread", np.float64),
         ("difficulties", np.float64, (3,)),
         ("prerequisites_start", np.uint32),
         ("prerequisites_stop", np.uint32),
@@ -42,11 +44,15 @@ TRAITS = np.dtype(
             "topic_spread",
             "learning_rate",
             "learning_spread",
+            "learning_noise",
             "miss_learning",
             "zone_width",
             "confusion",
             "forgetting_rate",
             "memory_spread",
+            "untaught_forgetting",
+            "form_spread",
+            "form_persistence",
             "initial_engagement",
             "boredom",
             "tiring",

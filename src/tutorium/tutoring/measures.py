@@ -127,7 +127,7 @@ def _delayed_test(
     students, right, theta = state.students, state.summary[DELAYED_TEST, start:stop], work[0]
     clock, rate = students.vitals[CLOCK, start:stop], students.vitals[FORGETTING_RATE, start:stop]
     delay, discrimination = rules.settings[0].test_delay, parameters.traits[0].discrimination
-    share = 1.0 / len(rules.scored_topics)
+    share, untaught = 1.0 / len(rules.scored_topics), parameters.traits[0].untaught_forgetting
     right[:] = 0.0
     for topic in rules.scored_topics:
         learned = students.memory[LEARNED, topic, start:stop]
@@ -135,7 +135,8 @@ def _delayed_test(
         difficulty = parameters.topics[topic].difficulties[formulas.MEDIUM]
         for i in range(len(right)):
             elapsed = clock[i] - last_visit[i] + delay
-            theta[i] = formulas.ability(formulas.remembered(elapsed, learned[i], rate[i]))
+            own_rate = rate[i] * (1.0 if last_visit[i] else untaught)
+            theta[i] = formulas.ability(formulas.remembered(elapsed, learned[i], own_rate))
         for i in range(len(right)):
             right[i] += share * formulas.probability_correct(theta[i], difficulty, discrimination)
 
