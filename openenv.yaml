@@ -16,7 +16,7 @@ tasks:
 validation:
   reward:
     range: [-1.0, 1.0]
-    floor_margin: 0.05
+    floor_margin: 0.1
   # With room for the grader's models, which only /explain and /lesson load.
   resources:
     cpu: 2.0

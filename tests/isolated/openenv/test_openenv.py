@@ -2,15 +2,15 @@
 
 import asyncio
 import json
+import runpy
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
+from openenv.cli.__main__ import app as openenv_command
 from openenv.core import GenericEnvClient
 from openenv.core.env_server.types import EnvironmentMetadata, SchemaResponse, State
 from openenv.core.mcp_client import MCPToolClient
@@ -18,6 +18,7 @@ from openenv.validation.graders.runtime import basic
 from openenv.validation.parsers.openenv_yaml import OpenEnvYamlParser
 from openenv.validation.runtime.collector import collect_runtime_evidence
 from openenv.validation.runtime.contracts import RuntimePlan
+from typer.testing import CliRunner
 
 from tests.server.harness import ACTION, TEXT, running, url_of
 from tutorium.tutoring import TASKS, Episode
@@ -36,14 +37,10 @@ def url(http):
     return url_of(http)
 
 
-def python(*arguments):
-    run = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout + run.stderr
-    return run.stdout
-
-
 def validate(*arguments):
-    return json.loads(python("-m", "openenv.cli", "validate", "--json", *arguments))
+    run = CliRunner().invoke(openenv_command, ["validate", "--json", *arguments])
+    assert run.exit_code == 0, run.output
+    return json.loads(run.stdout)
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -113,6 +110,8 @@ def test_the_validator_passes_the_package(tmp_path):
     assert validate(str(tmp_path), "--level", "static", "--skip-build")["verdict"] == "pass"
 
 
+# The collector opens its socket in a way that `websockets` has deprecated.
+@pytest.mark.filterwarnings(r"ignore:connect\(\) must be used as a context manager")
 @pytest.mark.parametrize(
     ("mount", "options", "action"),
     [
@@ -163,8 +162,10 @@ def test_the_official_mcp_client_teaches(url):
     assert asyncio.run(teach()).structuredContent == Episode(seed=2).step(ACTION)._asdict()
 
 
-def test_the_example_plays_both_environments(url):
-    tutoring, explaining, *findings = python(ROOT / "examples/openenv_client.py", url).splitlines()
+def test_the_example_plays_both_environments(url, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["openenv_client.py", url])
+    runpy.run_path(str(ROOT / "examples/openenv_client.py"))
+    tutoring, explaining, *findings = capsys.readouterr().out.splitlines()
     assert float(tutoring.removeprefix("tutoring score: ")) > 0.5
     assert float(explaining.removeprefix("explanation reward: ")) < 0.5
     assert findings
