@@ -10,6 +10,9 @@ PACKAGES_prime := -e ".[prime]"
 PACKAGES_ray := -e ".[ray]"
 PACKAGES_torch := -e ".[torch,train,trl]"
 
+# Installs skip compiling, so bytecode must be kept as modules are first imported.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint test-browser test-integrations bench
 .SECONDARY:
 

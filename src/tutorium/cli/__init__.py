@@ -1,6 +1,7 @@
 """The `tutorium` command. A subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,6 +28,9 @@ EXIT_INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     options = _parser(chosen=arguments[0] if arguments else None).parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A report must not be lost because the terminal's encoding lacks one of its characters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = options.run(options)
     except TutoriumError as error:
