@@ -5,7 +5,7 @@ from contextlib import closing
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
-from tutorium.cli import eval_explain
+from tutorium.cli import eval_explain, eval_lesson, eval_text
 from tutorium.cli import options as shared
 from tutorium.errors import InputError
 from tutorium.evaluation.intervals import Interval
@@ -16,7 +16,7 @@ from tutorium.tutoring.rewards import REWARDS
 from tutorium.tutoring.tasks import DEFAULT_TASK
 from tutorium.tutors import POLICIES, LlmTutor
 
-TEXT_TASKS = {"explain": eval_explain.run}
+TEXT_TASKS = {"explain": eval_explain.run, "lesson": eval_lesson.run}
 DEFAULT_HOSTED_EPISODES = 5
 MAX_CONCURRENCY = 256
 
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shared.add_scenario(parser)
     shared.add_json(parser)
     shared.add_hosted_model(parser)
-    eval_explain.add_arguments(parser)
+    eval_text.add_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:

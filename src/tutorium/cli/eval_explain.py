@@ -1,99 +1,20 @@
 """`tutorium eval --task explain`: a hosted model explains a course's passages."""
 
 import argparse
-import json
-import sys
-from contextlib import ExitStack, closing
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from tutorium.cli import EXIT_FAILURE
-from tutorium.cli.options import hosted_model_from, print_json
-from tutorium.errors import InputError
-from tutorium.support.files import replacing
-
-if TYPE_CHECKING:
-    from tutorium.evaluation.journal import Journal
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group(
-        "explanations (--task explain)", "A run that stops goes on when you repeat its command."
-    )
-    group.add_argument("--course", metavar="FILE", help="from `tutorium ingest`; default: bundled")
-    group.add_argument("--split", choices=["train", "test", "all"], help="default: test")
-    group.add_argument("--out", metavar="FILE", help="write each reply and its grade as JSONL")
-    group.add_argument("--device", help="run the grader on torch: auto, cpu, cuda, ...")
-    group.add_argument("--nli", metavar="MODEL", help="the grader's: large (default), base, ...")
+from tutorium.cli import eval_text
+from tutorium.cli.eval_text import line
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.policy != "llm":
-        raise InputError(f"the task explain needs --policy llm; {options.policy} writes no text")
-    if (
-        options.out
-        and options.course
-        and Path(options.out).resolve() == Path(options.course).resolve()
-    ):
-        raise InputError(f"--out would overwrite the course {options.course}")
     from tutorium.evaluation.explaining import ExplainingRun
-    from tutorium.explanation import Grader
     from tutorium.teaching import Passages
 
-    split = options.split or "test"
-    passages = Passages(options.course, None if split == "all" else split)
-    with ExitStack() as stack:
-        scratch = stack.enter_context(replacing(options.out)) if options.out else None
-        work = ExplainingRun(
-            stack.enter_context(closing(hosted_model_from(options))),
-            passages,
-            Grader(device=options.device, nli=options.nli),
-            episodes=options.episodes,
-            seed=options.seed,
-            concurrency=options.concurrency,
-            journal_folder=scratch.parent if scratch else Path(),
-        )
-        if work.journal.episodes:
-            _say(f"going on from {work.journal.path}; delete it to start again")
-        try:
-            evaluation = work.run()
-        except BaseException:
-            _leave(work.journal)
-            raise
-        if scratch:
-            with scratch.open("w", encoding="utf-8") as file:
-                file.writelines(json.dumps(row) + "\n" for row in evaluation.rows())
-
-    report = evaluation.to_dict() | {"course": options.course or "bundled", "split": split}
-    if options.json:
-        print_json(report)
-    else:
-        print(_table(report))
-    if failures := evaluation.failures:
-        _say(f"{len(failures)} failed and are not scored; the first: {failures[0].error}")
-        _leave(work.journal)
-        return EXIT_FAILURE
-    work.journal.discard()
-    return 0
-
-
-def _leave(journal: "Journal") -> None:
-    if journal.episodes:
-        _say(f"the replies so far are in {journal.path}; repeat the command to go on")
-    else:
-        journal.discard()
-
-
-def _say(message: str) -> None:
-    print(f"tutorium eval: {message}", file=sys.stderr)
+    return eval_text.run(options, ExplainingRun, Passages, _table, default_split="test")
 
 
 def _table(report: dict[str, Any]) -> str:
-    from tutorium.evaluation.intervals import Interval
-
-    def line(label: str, bounds: dict[str, float], note: str = "") -> str:
-        return f"  {label:<21}{Interval(**bounds)}{note}"
-
     return "\n".join(
         [
             f"{report['model']} on explain: {report['episodes']} episodes, "

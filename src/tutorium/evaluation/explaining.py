@@ -1,6 +1,5 @@
 """Scoring a hosted model on teaching-env."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 from tutorium.course import Excerpt
 from tutorium.errors import InputError, ModelError
+from tutorium.evaluation.failures import Failures
 from tutorium.evaluation.intervals import Interval, interval
 from tutorium.evaluation.journal import Journal
 from tutorium.explanation import Grader
@@ -20,12 +20,10 @@ from tutorium.support.progress import progress_bar
 from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for, versions
 from tutorium.teaching.episode import REPORTED, TASK_ID
 from tutorium.tutoring.batch import MAX_SEED
-from tutorium.tutors.chat import ChatModel, KeyRefusedError
+from tutorium.tutors.chat import ChatModel
 
 MAX_EPISODES = 100_000
 MAX_CONCURRENCY = 256
-# Each has used up its retries, so this many in a row mean that the endpoint is down.
-MAX_FAILURES_IN_A_ROW = 10
 NO_SUBJECT = "default"
 
 
@@ -143,10 +141,7 @@ class ExplainingRun:
             journal_folder,
             [self._settings, model.base_url, SYSTEM_PROMPT, course, versions(grader)],
         )
-        self._errors: dict[int, str] = {}
-        self._failures_in_a_row = 0
-        self._given_up: ModelError | None = None
-        self._lock = threading.Lock()
+        self._failures = Failures()
 
     def run(self) -> ExplainingEvaluation:
         """A failed request is listed and not scored. With nothing scored, this raises."""
@@ -159,45 +154,33 @@ class ExplainingRun:
             progress_bar(self._model.model, len(unasked) + len(ungraded), "episode") as bar,
         ):
             for episode in chain(ungraded, pool.imap_unordered(self._ask, unasked)):
-                if self._given_up is not None:
-                    raise self._given_up
-                if episode not in self._errors:
+                if self._failures.fatal is not None:
+                    raise self._failures.fatal
+                if episode not in self._failures.by_episode:
                     self._grade(episode)
                 bar.update()
-        if len(self._errors) == len(self._excerpts):
-            raise ModelError(f"no episode could be scored: {self._errors[0]}")
+        self._failures.require_a_score(len(self._excerpts))
         attempts = [self._attempt(episode) for episode in range(len(self._excerpts))]
         return ExplainingEvaluation(attempts, self._settings, versions(self._grader))
 
     def _ask(self, episode: int) -> int:
-        if self._given_up is not None:
+        if self._failures.fatal is not None:
             return episode
         try:
             response = self._model.reply(messages_for(self._excerpts[episode].text))
         except ModelError as error:
-            self._note_failure(episode, error)
+            self._failures.request_failed(episode, error)
         else:
-            self._failures_in_a_row = 0
+            self._failures.request_succeeded()
             self.journal.add(episode, response=response)
         return episode
-
-    def _note_failure(self, episode: int, error: ModelError) -> None:
-        with self._lock:
-            self._errors[episode] = str(error)
-            self._failures_in_a_row += 1
-            if isinstance(error, KeyRefusedError):
-                self._given_up = error
-            elif self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-                self._given_up = ModelError(
-                    f"{MAX_FAILURES_IN_A_ROW} requests in a row failed; the last: {error}"
-                )
 
     def _grade(self, episode: int) -> None:
         excerpt, response = self._excerpts[episode], self.journal.get(episode)["response"]
         try:
             [grade] = self._grader.grade_many([grade_request(excerpt, response)])
         except InputError as error:
-            self._errors[episode] = f"the grader refused the passage: {error}"
+            self._failures.passage_refused(episode, error)
         else:
             self.journal.add(episode, grade=grade.to_dict())
 
@@ -208,5 +191,5 @@ class ExplainingRun:
             self._excerpts[episode],
             fields.get("response"),
             fields.get("grade"),
-            self._errors.get(episode),
+            self._failures.by_episode.get(episode),
         )

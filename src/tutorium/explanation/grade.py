@@ -1,6 +1,6 @@
 """What the grader is asked, and what it answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
@@ -65,3 +65,13 @@ class Grade:
             for finding in self.findings
         ]
         return asdict(self) | {"findings": findings}
+
+    @classmethod
+    def from_dict(cls, grade: Mapping[str, Any]) -> "Grade":
+        """The reverse of `to_dict`. Further keys are ignored."""
+        findings = tuple(
+            Finding(**finding | {"span": finding["span"] and tuple(finding["span"])})
+            for finding in grade["findings"]
+        )
+        values = {field.name: grade[field.name] for field in fields(cls)}
+        return cls(**values | {"findings": findings})

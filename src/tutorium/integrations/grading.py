@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tutorium.explanation import Grader
 
 REWARD_NAME = "explanation_reward"
+LESSON_REWARD_NAME = "lesson_score"
 
 
 def reported(grade: Mapping[str, Any]) -> dict[str, float]:

@@ -84,6 +84,17 @@ class RemoteGrader:
             time.sleep(pause)
 
 
+def remote_grader(
+    url: str | None, token: str | None, device: str | None, nli: str | None
+) -> RemoteGrader | None:
+    """The grader at `url`, or None where a trainer's options ask for one in its own process."""
+    if url is not None and (device is not None or nli is not None):
+        raise InputError("with url=, the server chooses the device and the NLI model")
+    if url is None and token is not None:
+        raise InputError("token= is for a server, so it needs url=")
+    return None if url is None else RemoteGrader(url, token)
+
+
 def _parts(items: Sequence[Mapping[str, Any]]) -> Iterator[list[str]]:
     """The items as JSON, in as few requests as the limits allow."""
     part: list[str] = []

@@ -14,12 +14,13 @@ from tutorium.lesson.episode import STEPS_A_TURN
 from tutorium.lesson.lessons import MAX_TURNS, TASK, TURNS
 from tutorium.server.environment import Environment
 from tutorium.server.grading import Grading
-from tutorium.server.tutoring import SPLIT_SEEDS, Classroom, StudentArguments
+from tutorium.server.tutoring import Classroom, StudentArguments
 from tutorium.server.wire import Json
 from tutorium.support.checks import unknown
 from tutorium.support.files import StrPath
 from tutorium.teaching import Explanation
 from tutorium.tutoring import Action, StepResult
+from tutorium.tutoring.tasks import SPLIT_SEEDS
 
 
 class LessonArguments(StudentArguments):

@@ -25,10 +25,8 @@ from tutorium.tutoring import (
 )
 from tutorium.tutoring.rewards import REWARDS
 from tutorium.tutoring.scenario import MAX_STEPS
-from tutorium.tutoring.tasks import DEFAULT_TASK
+from tutorium.tutoring.tasks import DEFAULT_TASK, SPLIT_SEEDS
 
-# `tutorium eval` counts its seeds from 0, so the training seeds lie far from there.
-SPLIT_SEEDS = {"train": range(1_000_000, 1_001_000), "test": range(250)}
 _SCENARIOS_KEPT = 128
 
 

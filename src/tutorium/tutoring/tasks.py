@@ -73,6 +73,8 @@ TASKS = {
     )
 }
 DEFAULT_TASK = "single_subject_mastery"
+# `tutorium eval` counts its seeds from 0, so the training seeds lie far from there.
+SPLIT_SEEDS = {"train": range(1_000_000, 1_001_000), "test": range(250)}
 
 
 def get_task(task: str | Task) -> Task:

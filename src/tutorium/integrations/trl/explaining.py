@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tutorium.errors import InputError
 from tutorium.integrations.grading import REWARD_NAME, shared_grader
-from tutorium.integrations.remote import RemoteGrader
+from tutorium.integrations.remote import remote_grader
 from tutorium.integrations.trl.rows import as_dataset
 from tutorium.support.files import StrPath
 from tutorium.teaching import Passages, messages_for
@@ -55,13 +55,9 @@ class ExplanationReward:
         url: str | None = None,
         token: str | None = None,
     ) -> None:
-        if url is not None and (device is not None or nli is not None):
-            raise InputError("with url=, the server chooses the device and the NLI model")
-        if url is None and token is not None:
-            raise InputError("token= is for a server, so it needs url=")
         self.__name__ = REWARD_NAME
         self._device, self._nli = device, nli
-        self._remote = None if url is None else RemoteGrader(url, token)
+        self._remote = remote_grader(url, token, device, nli)
 
     def __call__(
         self,

@@ -66,7 +66,7 @@ class TeachingTaskset(vf.Taskset[TeachingTask, TeachingConfig]):
             yield TeachingTask(data, self.config.task)
 
 
-class TeachingEnv(vf.Env[LocalEnvConfig]):
+class GradedEnv(vf.Env[LocalEnvConfig]):
     def __init__(self, config: LocalEnvConfig) -> None:
         upload_only_on_request()
         super().__init__(config)
@@ -76,5 +76,7 @@ class TeachingEnv(vf.Env[LocalEnvConfig]):
         task = self.config.taskset.task
         await shared_queue(task.device, task.nli).grade(GradeRequest(*_TRIAL))
 
+
+class TeachingEnv(GradedEnv):
     async def run(self, task: TeachingTask, agents: vf.Agents) -> None:
         await agents.agent.run(task)
