@@ -14,7 +14,7 @@ _WIDTH = 88
 _BAR = 10
 _LONGEST_QUOTE = 400
 _MOST_FINDINGS = 25
-_PLAIN_NAMES = {
+PLAIN_NAMES = {
     "concept_coverage": "Explains the key concepts",
     "sentence_coverage": "Covers the source's ideas",
     "contradiction": "Agrees with the source",
@@ -74,7 +74,7 @@ def _scores(grade: Grade, subject: str | None) -> Iterator[str]:
 
 
 def _row(name: str, value: float) -> str:
-    return f"  {_PLAIN_NAMES.get(name, name):<28}{value:.2f}"
+    return f"  {PLAIN_NAMES.get(name, name):<28}{value:.2f}"
 
 
 def _findings(findings: Sequence[Finding]) -> Iterator[str]:
