@@ -131,3 +131,8 @@ def fold(word: str) -> str:
     for pattern, american in _BRITISH_SPELLINGS:
         folded = pattern.sub(american, folded)
     return folded
+
+
+def is_rare(word: str) -> bool:
+    """Whether everyday prose hardly uses a lower-case word, so that it may be a coined one."""
+    return rarity(word) > 0.7

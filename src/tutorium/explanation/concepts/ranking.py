@@ -6,7 +6,7 @@ from collections import Counter
 
 from tutorium.explanation.concepts.candidates import Candidate
 from tutorium.explanation.concepts.definitions import DEFINED, GLOSSED, HINTED, NAMED
-from tutorium.explanation.concepts.lexicon import is_gradable, is_known, rarity, singular
+from tutorium.explanation.concepts.lexicon import is_gradable, is_known, is_rare, rarity, singular
 from tutorium.explanation.concepts.mentions import identity
 from tutorium.explanation.concepts.phrases import is_loose
 from tutorium.explanation.concepts.wordlists import (
@@ -72,7 +72,7 @@ def _note_siblings(candidates: dict[str, Candidate]) -> None:
     """A word built like a named one is a term too: "exothermic" beside "endothermic"."""
     stems = {_stem(found) for found in candidates.values() if found.cue >= NAMED} - {""}
     for found in candidates.values():
-        if _stem(found) in stems and rarity(found.name.lower()) > 0.7:
+        if _stem(found) in stems and is_rare(found.name.lower()):
             found.cue, found.alone = max(found.cue, GLOSSED), max(found.alone, 1)
 
 
@@ -118,7 +118,8 @@ def _plausibility(found: Candidate, words: list[str], rare: float) -> float:
     is_adjective = 2 * found.nominal < count
     doubts = (
         (0.0, head in DOCUMENT_NOUNS and found.cue < DEFINED),
-        (0.0, is_adjective and (is_loose(words[-1]) or not found.alone)),
+        (0.0, is_adjective and found.cue < DEFINED and is_loose(words[-1])),
+        (0.0, is_adjective and not found.alone),
         (0.4 + 0.4 * rare, is_adjective and found.cue < HINTED),
         (0.6, not found.alone and len(words) == 1),
         (0.8 if found.cue >= DEFINED and count > 1 else 0.35, is_general and len(words) == 1),

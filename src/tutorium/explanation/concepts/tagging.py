@@ -187,17 +187,22 @@ def _choices(sentence: Sentence, index: int, nouns: set[str]) -> dict[str, float
         return {GERUND: 0.0}
     if word == "times" and _is_factor(sentence, index - 1) and _is_factor(sentence, index + 1):
         return {PREPOSITION: 0.0}
-    if (
-        sentence.word(index - 1) in wordlists.ARTICLES
-        and readings.keys() <= FINITE | {ADVERB}
-        and VERB in readings
-    ):
+    after_article = sentence.word(index - 1) in wordlists.ARTICLES
+    is_only_verb = readings.keys() <= FINITE | {ADVERB}
+    if VERB in readings and ((after_article and is_only_verb) or _heads_opening(sentence, index)):
         return {noun: 0.0}
     if index and token.text[0].isupper():
         return {noun: 0.0} | {tag: readings[tag] for tag in readings.keys() & {ADJECTIVE}}
     if singular(word) in nouns:
         return {**readings, noun: 0.0 if noun in readings else _NEUTRAL}
     return readings
+
+
+def _heads_opening(sentence: Sentence, index: int) -> bool:
+    """Whether even a verb is a noun here: "a hash join is ..." and "Hash join: ..."."""
+    before = sentence.word(index - 1)
+    is_modified = before not in wordlists.FUNCTION_WORDS and singular(before) == before
+    return 0 < index < 3 and sentence.word(index + 1) in {"is", ":"} and is_modified
 
 
 def _continues_name(sentence: Sentence, index: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from tutorium.explanation.concepts.definitions.classifying import listed_kinds
 from tutorium.explanation.concepts.definitions.evidence import DEFINED, GLOSSED, HINTED, NAMED, Cue
 from tutorium.explanation.concepts.definitions.glosses import acronyms, appositions
 from tutorium.explanation.concepts.definitions.naming import (
@@ -29,6 +30,7 @@ _CONSTRUCTIONS: tuple[Callable[[Reader], Iterator[Cue]], ...] = (
     defined_subjects,
     defined_predicates,
     defined_verbs,
+    listed_kinds,
     labelled,
     appositions,
     marked_terms,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tutorium.explanation.concepts import tagging as tags
 from tutorium.explanation.concepts.definitions.reading import POSSESSIVES, Reader
-from tutorium.explanation.concepts.lexicon import rarity, singular
+from tutorium.explanation.concepts.lexicon import is_rare, singular
 from tutorium.explanation.concepts.phrases import Phrase, is_loose, tightened
 from tutorium.explanation.concepts.wordlists import ARTICLES, words
 
@@ -39,12 +39,13 @@ def names_at(text: Reader, index: int, renamed: Phrase | None = None) -> Iterato
     """The names announced at `index`; `renamed` is the term that they are other names for."""
     for phrase, restated in text.names_from(index):
         yield Cue(phrase, NAMED, same_as=renamed or restated)
+        # Whether the tail belongs to the name cannot be told, so either spelling counts.
+        if full := text.full_name(phrase):
+            yield Cue(full, NAMED, same_as=phrase)
         # In "such rocks are called igneous rocks" the new word is the adjective.
         head = singular(text.word(phrase.end - 1))
         is_known_head = any(singular(text.word(before)) == head for before in range(index))
-        is_coined = (
-            text.tag(phrase.start) == tags.ADJECTIVE and rarity(text.word(phrase.start)) > 0.7
-        )
+        is_coined = text.tag(phrase.start) == tags.ADJECTIVE and is_rare(text.word(phrase.start))
         if phrase.end - phrase.start == 2 and is_known_head and is_coined:
             yield Cue(Phrase(phrase.start, phrase.start + 1), NAMED, same_as=phrase)
 

@@ -9,6 +9,7 @@ from tutorium.explanation.concepts.definitions.evidence import (
     GLOSSED,
     HINTED,
     NARROWERS,
+    POINTERS,
     SAYING_VERBS,
     SHORTEST_DEFINITION,
     Cue,
@@ -32,19 +33,25 @@ def appositions(text: Reader) -> Iterator[Cue]:
         before, after = text.word(whole.start - 1), text.word(whole.end)
         if before == "(" and after == ")" and whole.start > 1:
             yield Cue(phrase, GLOSSED)
-        elif before == "or" and text.word(whole.start - 2) in {"(", ","} and after in {")", ","}:
+        elif (
+            before == "or" and text.word(whole.start - 2) in {"(", ","} and after in {")", ",", "."}
+        ):
             yield from _alternatives(text, phrase, text.ending.get(whole.start - 2))
         elif whole.start == 0 and after in {":", "—", "–", "-"} and text.size > whole.end + 3:
             yield Cue(phrase, GLOSSED)
         elif after in {"—", "(", ",", ":", ";"} and (strength := _gloss(text, whole)):
             yield Cue(term_of(text, text.with_owner(whole)), strength)
-        elif before == "the" and after == "," and _interrupts_subject(text, whole):
+        elif after == "," and _interrupts_subject(text, whole):
             yield Cue(phrase, GLOSSED)
 
 
 def _interrupts_subject(text: Reader, phrase: Phrase) -> bool:
-    """As in "this quotient, the refractive index, is ..."."""
-    follows_noun = text.word(phrase.start - 2) == "," and phrase.start - 2 in text.ending
+    """As in "this quotient, the refractive index, is" and "this process, osmosis, is"."""
+    has_article = text.word(phrase.start - 1) == "the"
+    comma = phrase.start - 1 - has_article
+    if not has_article and (text.word(0) not in POINTERS or comma > 3):
+        return False
+    follows_noun = text.word(comma) == "," and comma in text.ending
     return follows_noun and text.tag(phrase.end + 1) in tags.FINITE
 
 
@@ -54,7 +61,8 @@ def _alternatives(text: Reader, phrase: Phrase, other: Phrase | None) -> Iterato
     other = term_of(text, other)
     # "A (or B)" may as well offer a second case as a second name.
     same_head = text.word(other.end - 1) == text.word(phrase.end - 1)
-    if text.word(other.end) == "," or same_head:
+    is_set_off = text.word(other.end) == "," and text.word(phrase.end) != "."
+    if is_set_off or same_head:
         yield Cue(other, GLOSSED)
         yield Cue(phrase, GLOSSED, same_as=other)
     else:

@@ -24,8 +24,9 @@ from tutorium.explanation.concepts.wordlists import (
     words,
 )
 
-_NAMING_WITH_AS = words("known referred designated abbreviated classified classed")
+_NAMING_WITH_AS = words("known referred spoken designated abbreviated classified classed")
 _ACTIVE_NAMING = words("call calls calling")
+_GIVING_NAME = words("give gives gave given goes go known bears receives received")
 _OBJECTS = tags.NOUNS | {tags.PRONOUN, tags.SYMBOL}
 
 
@@ -40,9 +41,12 @@ def passive_naming(text: Reader) -> Iterator[Cue]:
         elif text.word(index - 1) not in LABELLED_NOUNS or text.word(index + 1) in ARTICLES:
             starts.append((index, index + 1))
     for index in text.where(_NAMING_WITH_AS):
-        after = text.past_adverbs(index + 1 + (text.word(index + 1) == "to"))
+        after = text.past_adverbs(index + 1 + (text.word(index + 1) in {"to", "of"}))
         if text.word(after) == "as":
             starts.append((index, after + 1))
+    for index in text.where({"name"}):
+        if text.word(index + 1) == "of" and text.has(_GIVING_NAME, index - 5, index):
+            starts.append((index, index + 2))
     for index in text.where({"said"}):
         if text.word(index + 1) == "to":
             start = index + 3 + (text.word(index + 3) == "in")
@@ -74,6 +78,9 @@ def active_naming(text: Reader) -> Iterator[Cue]:
     for index in text.where(_ACTIVE_NAMING):
         if text.tag(index) not in tags.NOUNS:
             yield from _object_complement(text, index)
+    for index in text.where({"term", "name"}):
+        if text.word(index - 1) in words("we us shall may will"):
+            yield from _object_complement(text, index)
     for index in text.where(words("refer refers speak speaks")):
         if text.word(index + 1) in {"to", "of"}:
             for after in text.where({"as"}):
@@ -81,11 +88,12 @@ def active_naming(text: Reader) -> Iterator[Cue]:
                     yield from names_at(text, after + 1)
                     break
     for index in text.where(words("define defines")):
-        if text.has({"as", "be"}, index, index + 12):
+        if text.has({"as", "be", "by"}, index, index + 12) or text.word(0) in POINTERS:
             yield from names_at(text, index + 1)
     for index in text.where({"by"}):
         we_mean = text.has({"we", "i"}, index, index + 7) and text.has({"mean"}, index, index + 8)
-        if we_mean or text.word(index - 1) == "meant":
+        they_mean = text.word(index - 1) == "mean" and text.has({"what"}, index - 5, index)
+        if we_mean or they_mean or text.word(index - 1) == "meant":
             yield from names_at(text, index + 1)
 
 
@@ -129,8 +137,10 @@ def _gapped_names(text: Reader, start: int) -> Iterator[Cue]:
     for index in range(start + 1, text.size):
         if text.tag(index) in tags.FINITE | {tags.STOP}:
             return
-        is_joined |= text.word(index) == "and"
-        after_object = text.tag(index - 1) in _OBJECTS | {tags.NUMBER}
+        is_joined |= text.word(index) in {"and", "latter"}
+        after_object = (
+            text.tag(index - 1) in _OBJECTS | {tags.NUMBER} or text.word(index - 1) == "latter"
+        )
         if is_joined and after_object and text.word(index) in ARTICLES:
             yield from names_at(text, index)
             is_joined = False
@@ -158,4 +168,5 @@ def mentioned_terms(text: Reader) -> Iterator[Cue]:
                 strength = NAMED if is_label else GLOSSED if has_of else HINTED
                 yield Cue(cue.phrase, strength, defines=is_label)
         elif word == "word" and text.phrase_at(after):
-            yield from (Cue(cue.phrase, HINTED, defines=False) for cue in names_at(text, after))
+            strength = DEFINED if text.word(index - 2) in {"use", "uses"} else HINTED
+            yield from (Cue(cue.phrase, strength, defines=False) for cue in names_at(text, after))

@@ -19,6 +19,8 @@ _BEFORE_TERM = ARTICLES | POSSESSIVES | words("simply just respectively also som
 _CLAUSE_STARTS = words(", : ; while whereas and but then —")
 _NOT_NAMES = words("referred called known said using")
 _LIST_JOINTS = words(", or and (")
+_PARTICLES = words("over up out off")
+_NOTATING = words("written denoted abbreviated")
 _VERBAL = frozenset({tags.PARTICIPLE, tags.PAST, tags.GERUND, tags.VERB, tags.VERB_S})
 _CLAUSE_ENDS = frozenset({"", tags.STOP, tags.COMMA, tags.SUBORDINATOR, tags.CONJUNCTION})
 _LONGEST_SUBJECT = 14
@@ -74,6 +76,8 @@ class Reader:
         if index in self.marked:
             return self.marked[index]
         phrase = self.starting.get(index)
+        if self.word(index) in {"least", "most"} and index + 1 in self.starting:
+            phrase = Phrase(index, self.starting[index + 1].end)
         if phrase and phrase.end - index > 1 and self.word(index) in LOOSE_MODIFIERS:
             phrase = Phrase(index + 1, phrase.end)
         if self.word(index) in _NOT_NAMES:
@@ -85,7 +89,21 @@ class Reader:
         if phrase and self.tag(phrase.end) in {tags.GERUND, tags.ADJECTIVE, tags.VERB}:
             ends_name = self.ends_clause(phrase.end + 1)
             phrase = Phrase(phrase.start, phrase.end + ends_name)
+        if phrase and self.word(phrase.end) in _PARTICLES and self.tag(phrase.end + 1) == tags.STOP:
+            return Phrase(phrase.start, phrase.end + 1)
         return self._completed(phrase, named=True)
+
+    def full_name(self, name: Phrase) -> Phrase | None:
+        """The name with the bare noun that ends its sentence: "proof by contradiction"."""
+        tail = self.starting.get(name.end + 1)
+        if not tail or self.word(name.end) not in {"of", "by", "on"} or name.start in self.marked:
+            return None
+        if self.tag(tail.end - 1) != tags.NOUN or self.tag(tail.end) != tags.STOP:
+            return None
+        is_agent = self.sentence.tokens[tail.start].text.istitle()
+        return (
+            None if is_agent or tail.end - name.start > MOST_WORDS else Phrase(name.start, tail.end)
+        )
 
     def names_from(self, index: int) -> Iterator[tuple[Phrase, Phrase | None]]:
         """The name at `index` and those listed with it, each with the one that it restates."""
@@ -131,7 +149,8 @@ class Reader:
         return None
 
     def _opens_aside(self, comma: int, subject: Phrase) -> bool:
-        return comma == subject.end or self.tag(comma + 1) == tags.SYMBOL
+        gives_symbol = self.tag(comma + 1) == tags.SYMBOL or self.word(comma + 1) in _NOTATING
+        return comma == subject.end or gives_symbol
 
     def _before(self, index: int) -> Phrase | None:
         return self.ending.get(index - 2)
