@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from tutorium.explanation.backends.graph import Graph
+from tutorium.explanation.backends.integers import IntegerLayers
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.backends.runtime import (
     Session,
@@ -131,6 +132,7 @@ class _Layer:
     def __init__(self, weights: _Weights) -> None:
         self._weights = weights
         self._graph = graph = Graph()
+        self._dense = IntegerLayers(graph).dense
         self._states = graph.input("states", np.float32, "tokens", weights.width)
         self._buckets = graph.input("buckets", np.int32, weights.heads, "tokens", "tokens")
         self._span = graph.input("start", np.int64, 1), graph.input("stop", np.int64, 1)
@@ -149,8 +151,8 @@ class _Layer:
         inner = op("Gelu", self._dense(states, *affine(f"{name}.intermediate.dense")))
         states = self._residual(states, inner, f"{name}.output")
         if last:
-            pooled = op("Gelu", self._dense(states, *affine("pooler.dense")))
-            states = self._dense(pooled, *affine("classifier"))
+            pooled = op("Gelu", self._exact_dense(states, *affine("pooler.dense")))
+            states = self._exact_dense(pooled, *affine("classifier"))
         return self._graph.session(states)
 
     def _attention(self, asking: str, states: str, buckets: str, name: str) -> str:
@@ -194,6 +196,6 @@ class _Layer:
         parameters = map(self._graph.weight, self._weights.affine(name))
         return self._graph.op("LayerNormalization", values, *parameters, epsilon=EPSILON)
 
-    def _dense(self, values: str, weight: Floats, bias: Floats) -> str:
+    def _exact_dense(self, values: str, weight: Floats, bias: Floats) -> str:
         graph = self._graph
         return graph.op("Gemm", values, graph.weight(weight), graph.weight(bias), transB=1)

@@ -11,7 +11,7 @@ from tutorium.explanation.backends.runtime import Session
 _OPSET = 20
 _IR_VERSION = 9
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPERATORS = {"MatMulNBits", "MatMulIntegerToFloat"}
+_RUNTIME_OPERATORS = {"MatMulIntegerToFloat"}
 
 
 class Graph:
