@@ -13,6 +13,8 @@ POLICIES = {
     "random": "tutorium.tutors.baselines:RandomTutor",
     "round-robin": "tutorium.tutors.baselines:RoundRobinTutor",
     "heuristic": "tutorium.tutors.heuristic:HeuristicTutor",
+    "mastery": "tutorium.tutors.schedules:MasteryTutor",
+    "leitner": "tutorium.tutors.schedules:LeitnerTutor",
     "llm": "tutorium.tutors.llm:LlmTutor",
 }
 
