@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
         app.state.warm_up()  # here, a model that fails to load is a message and not a traceback
         if settings.token is None and options.host not in (LOOPBACK, "localhost", "::1"):
             _say("there is no token, so anyone who can reach this machine can use the server")
-        _say(f"serving on {url_of(listener)} (routes at /docs)")
+        _say(f"serving on {url_of(listener)} (playground at /web, routes at /docs)")
         server_for(app).run([listener])
     return 0
 

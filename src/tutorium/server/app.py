@@ -16,6 +16,7 @@ from tutorium.server.failures import Refusal, failure_of
 from tutorium.server.grading import Grading
 from tutorium.server.lesson import LessonEnvironment
 from tutorium.server.mcp import Mcp, add_mcp_routes
+from tutorium.server.playground import PAGE_PATHS, add_playground
 from tutorium.server.routes import add_description_routes, add_episode_routes
 from tutorium.server.sessions import SessionStore
 from tutorium.server.settings import Settings
@@ -51,8 +52,9 @@ def create_app(settings: Settings | None = None, *, grader: Grader | None = None
         app.state.environments = {one.name: where or "/" for where, one in environments.items()}
         if app is not root:
             root.mount(path, app)
+    add_playground(root, environments[""], sessions, grading)
     if settings.token is not None:
-        open_paths = {path + route for path in apps for route in OPEN_ROUTES}
+        open_paths = {*PAGE_PATHS, *(path + route for path in apps for route in OPEN_ROUTES)}
         root.add_middleware(RequireToken, token=settings.token, open_paths=open_paths)
 
     chores = [environment.warm_up for environment in environments.values()]

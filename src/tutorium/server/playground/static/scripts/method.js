@@ -1,0 +1,89 @@
+// The three parts of an action that say how a topic is taught.
+
+import { html, show } from "./dom.js";
+import { label, words } from "./format.js";
+
+// In the order of the action's numbers, each with the case for choosing it.
+const PARTS = {
+  activity_type: {
+    title: "Activity",
+    choices: [
+      ["Video", "Best for a complete novice, and hardly tires."],
+      ["Practice", "Teaches most in the middle range, and tires most."],
+      ["Quiz", "Best once a topic is mostly known."],
+      ["Revision", "Brings back what was forgotten."],
+    ],
+  },
+  difficulty: {
+    title: "Difficulty",
+    choices: [
+      ["Easy", "Suits a student who knows little of the topic."],
+      ["Medium", "Suits a student who knows about half."],
+      ["Hard", "Suits a strong student, and confuses a weak one."],
+    ],
+  },
+  strategy: {
+    title: "Strategy",
+    choices: [
+      ["Introduce", "For a topic below 30%."],
+      ["Reinforce", "For a topic from 30% to 70%."],
+      ["Spaced", "For a topic left alone for six steps or more."],
+    ],
+  },
+};
+const FIRST_CHOICE = { activity_type: 1, difficulty: 0, strategy: 0 };
+
+export function describeMethod(action) {
+  const names = Object.entries(PARTS).map(([name, { choices }]) => choices[action[name]][0]);
+  return names.join(", ").toLowerCase();
+}
+
+export class MethodPicker {
+  #topic = html("p", { class: "chosen" });
+  #groups = Object.entries(PARTS).map(([name, part]) => newGroup(name, part));
+
+  constructor(root) {
+    const fieldsets = this.#groups.map((group) => group.fieldset);
+    show(root, this.#topic, html("div", { class: "method" }, fieldsets));
+    this.choose(FIRST_CHOICE);
+  }
+
+  /** The whole action, for the topic that the map has chosen. */
+  actionOn({ subject, topic }) {
+    const numbers = this.#groups.map(({ name, inputs }) => [
+      name,
+      inputs.findIndex((input) => input.checked),
+    ]);
+    return { subject, topic, ...Object.fromEntries(numbers) };
+  }
+
+  choose(action) {
+    for (const group of this.#groups) group.choose(action[group.name]);
+  }
+
+  showTopic({ topic, buildsOn }) {
+    const needs = buildsOn.length > 0 && ` builds on ${buildsOn.map(words).join(" and ")}`;
+    show(this.#topic, html("b", {}, label(topic)), html("span", { class: "note" }, needs));
+  }
+
+  set enabled(enabled) {
+    for (const { fieldset } of this.#groups) fieldset.disabled = !enabled;
+  }
+}
+
+function newGroup(name, { title, choices }) {
+  const hint = html("p", { class: "note" });
+  const inputs = choices.map((_, number) =>
+    html("input", { type: "radio", name, class: "unseen", onchange: () => choose(number) }),
+  );
+  const labels = choices.map(([text], number) => html("label", {}, inputs[number], text));
+  const segments = html("div", { class: "segments" }, labels);
+
+  function choose(number) {
+    inputs[number].checked = true;
+    show(hint, choices[number][1]);
+  }
+
+  const fieldset = html("fieldset", {}, html("legend", {}, title), segments, hint);
+  return { name, inputs, choose, fieldset };
+}

@@ -1,0 +1,79 @@
+"""A visitor's tutoring episode: the outline of its map, and a bundled tutor that steps in it."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import cast
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from fastapi import APIRouter, Request, Response
+
+from tutorium.errors import EpisodeStateError
+from tutorium.integrations.openenv.models import SESSION_HEADER
+from tutorium.server.environment import AnyEnvironment
+from tutorium.server.sessions import Session, SessionStore
+from tutorium.server.wire import Arguments, Json, answer, read
+from tutorium.support.checks import unknown
+from tutorium.tutoring import Episode
+from tutorium.tutoring.actions import ActionLike
+from tutorium.tutors import POLICIES, BatchTutor, make_tutor
+
+# Not `llm`, with which a visitor would spend the operator's key.
+TUTORS = tuple(name for name in POLICIES if name != "llm")
+
+
+class TutorRequest(Arguments):
+    tutor: str
+
+
+class Staff:
+    """Each episode's tutors, who keep their notes for as long as it lives."""
+
+    def __init__(self) -> None:
+        self._tutors: WeakKeyDictionary[Episode, dict[str, BatchTutor]] = WeakKeyDictionary()
+        # One thread, so that planning for visitors cannot take every core from a trainer.
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="tutorium-tutor")
+
+    async def choose(self, name: str, episode: Episode) -> ActionLike:
+        if name not in TUTORS:  # `make_tutor` would take any other name for a file or a class
+            raise unknown("tutor", name, TUTORS)
+        if episode.done:
+            raise EpisodeStateError("the episode is over; reset to start another")
+        return await asyncio.wrap_future(self._thread.submit(self._choose, name, episode))
+
+    def _choose(self, name: str, episode: Episode) -> ActionLike:
+        tutors = self._tutors.setdefault(episode, {})
+        if name not in tutors:
+            tutor = cast(BatchTutor, make_tutor(name))
+            # Always the same seed, so that the page can replay an episode whose session expired.
+            tutor.begin(episode.scenario, np.zeros(1, np.uint64))
+            tutors[name] = tutor
+        return tutors[name].act(episode.observation())
+
+
+def add_watching(api: APIRouter, tutoring: AnyEnvironment, sessions: SessionStore) -> None:
+    staff = Staff()
+
+    def session_of(request: Request) -> Session:
+        return sessions.find(tutoring, request.headers.get(SESSION_HEADER))
+
+    @api.get("/topics")
+    async def topics(request: Request) -> list[Json]:
+        scenario = cast(Episode, session_of(request).episode).scenario
+        curriculum, scored = scenario.curriculum, set(scenario.scored_topics)
+        return [
+            {
+                **topic._asdict(),
+                "scored": number in scored,
+                "earlier": curriculum.earlier_topics[number],
+            }
+            for number, topic in enumerate(curriculum.topics)
+        ]
+
+    @api.post("/tutor_step")
+    async def tutor_step(request: Request) -> Response:
+        body = await read(request, TutorRequest)
+        session = session_of(request)
+        async with session.lock:
+            episode = cast(Episode, session.episode)
+            return answer(episode.step(await staff.choose(body.tutor, episode))._asdict())
