@@ -59,7 +59,7 @@ def pdf(pages, *, size=(612, 792), info="", trailer="", turned=False):
     ]
     box = f"[0 0 {size[1]} {size[0]}] /Rotate 90" if turned else f"[0 0 {size[0]} {size[1]}]"
     for page in pages:
-        content = page if isinstance(page, bytes) else b"".join(_draw(t, size[1]) for t in page)
+        content = page if isinstance(page, bytes) else b"".join(draw(t, size[1]) for t in page)
         stream = zlib.compress(f"0 1 -1 0 {size[1]} 0 cm ".encode() * turned + content)
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox {box} /Contents {len(objects) + 2} 0 R "
@@ -78,7 +78,7 @@ def pdf(pages, *, size=(612, 792), info="", trailer="", turned=False):
     return bytes(data + b"startxref\n%d\n%%%%EOF\n" % start)
 
 
-def _draw(text, height):
+def draw(text, height):
     shown = text.text.replace("ﬁ", "\x01").encode("cp1252").hex()
     return (
         f"BT /{text.font} {text.size} Tf {text.x} {height - text.y} Td <{shown}> Tj ET\n".encode()

@@ -50,7 +50,7 @@ BAD_FILES = {
     ),
     "huge.md": (lambda: b"a" * 20_000_001, "limit for its format is 20 MB"),
     "empty.txt": (lambda: b"", "empty"),
-    "binary.txt": (lambda: bytes(range(128)) * 3 + b"x", "binary"),
+    "binary.txt": (lambda: bytes(range(128)) * 3 + b"x", "not text"),
     "old.doc": (lambda: b"x", "not supported"),
     "cut.jsonl": (lambda: b'{"id": "a", "text": "A lever."}\n{"id": "b", "te', "line 2: not JSON"),
     "cycle.jsonl": (

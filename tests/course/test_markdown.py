@@ -109,3 +109,10 @@ def test_a_continued_pandoc_slide_has_one_title(tmp_path):
 
 def test_deep_nesting_is_refused_rather_than_cut_off(tmp_path):
     assert "nest deeper" in read(tmp_path, "a.md", "> " * 500 + BODY).error
+
+
+def test_links_that_open_a_section_go_and_its_teaching_stays(tmp_path):
+    links = "- The manual of levers and how to use them: https://example.org/levers"
+    text = f"# Levers\n\n## References\n\n{links}\n\n{paragraph(0, 12)}"
+    (excerpt,) = read(tmp_path, "a.md", text).excerpts
+    assert (excerpt.title, excerpt.text) == ("Levers", paragraph(0, 12))

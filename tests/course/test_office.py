@@ -104,3 +104,17 @@ def test_a_reference_sheet_in_a_typewriter_font_is_a_list_and_not_code(tmp_path)
     assert text_of(read(tmp_path, "a.docx", saved(handout))) == (
         "- `$`: Marks the end of a line\n- `*`: Repeats what comes before it"
     )
+
+
+def test_an_embedded_equation_is_marked_and_a_lead_in_to_a_picture_goes(tmp_path):
+    handout = docx.Document()
+    handout.add_paragraph(f"{BODY} See below:")
+    handout.add_paragraph().add_run()._r.append(parse_xml(f"<w:drawing {WORD}/>"))
+    handout.add_paragraph("The torque is ").add_run()._r.append(
+        parse_xml(
+            f'<w:object {WORD} xmlns:o="urn:schemas-microsoft-com:office:office">'
+            '<o:OLEObject ProgID="Equation.DSMT4"/></w:object>'
+        )
+    )
+    found = text_of(read(tmp_path, "a.docx", saved(handout)))
+    assert found == f"{BODY}\n\nThe torque is [formula]"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.course.documents import SCANNED_PAGE, Text, column, paragraph, pdf, read, text_of
+from tests.course.documents import SCANNED_PAGE, Text, column, draw, paragraph, pdf, read, text_of
 
 
 def two_columns(number):
@@ -50,6 +50,41 @@ def test_hyphens_and_ligatures_are_mended(tmp_path):
     text = text_of(read(tmp_path, "a.pdf", pdf([page])))
     assert "the first careful measurement of one" in text
     assert "also a long-range force" in text
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "word"),
+    [
+        ("beginner-", "friendly", "beginner-friendly"),
+        ("feed-", "back", "feedback"),
+        ("hydro-", "dynamical", "hydrodynamical"),
+        ("eigen-", "vector", "eigenvector"),
+    ],
+)
+def test_the_dictionary_settles_a_hyphen_that_the_file_does_not(tmp_path, before, after, word):
+    lines = [f"We go back to feed the reader a sentence with the word {before}", f"{after} in it."]
+    page = [Text(line, 60, 100 + 12 * row) for row, line in enumerate(lines)]
+    assert text_of(read(tmp_path, "a.pdf", pdf([page]))).endswith(f"word {word} in it.")
+
+
+def test_a_short_last_line_under_an_indented_first_one_is_kept(tmp_path):
+    opening = "A lever with a long arm needs little force, and that is why builders rely on"
+    page = [Text(opening, 75, 100), Text("it.", 60, 112)]
+    assert text_of(read(tmp_path, "a.pdf", pdf([page]))) == f"{opening} it."
+
+
+def test_headings_are_found_in_a_file_with_one_type_throughout(tmp_path):
+    page = [Text("Levers and Their Uses", 60, 150), *column(paragraph(0, 10), 60, 174)]
+    page += [Text("Pulleys", 60, 330), *column(paragraph(1, 10), 60, 354)]
+    excerpts = read(tmp_path, "a.pdf", pdf([page])).excerpts
+    assert [excerpt.title for excerpt in excerpts] == ["Levers and Their Uses", "Pulleys"]
+
+
+def test_bullets_that_are_drawn_as_shapes_make_a_list(tmp_path):
+    texts = [*column(paragraph(0, 10), 60, 100), Text("load", 90, 250), Text("effort", 90, 262)]
+    dots = b"".join(b"78 %d 3 3 re f\n" % (792 - y + 2) for y in (250, 262))
+    page = b"".join(draw(text, 792) for text in texts) + dots
+    assert text_of(read(tmp_path, "a.pdf", pdf([page]))).endswith("\n\n- load\n- effort")
 
 
 def test_a_figure_is_taken_out_of_the_sentence_that_it_interrupts(tmp_path):

@@ -41,3 +41,25 @@ def test_a_file_saved_on_windows_gives_the_same_excerpts(tmp_path, suffix, encod
     assert "café’s lever – “ours”" in text_of(clean)
     saved = read(tmp_path, f"a.{suffix}", text.replace("\n", "\r\n").encode(encoding))
     assert saved.excerpts == clean.excerpts
+
+
+@pytest.mark.parametrize("suffix", ["md", "txt"])
+def test_a_table_under_a_rule_of_dashes_keeps_its_columns(tmp_path, suffix):
+    table = "  Tool       Class\n  ---------- ------\n  bottle key second\n  crowbar    first\n"
+    assert text_of(read(tmp_path, f"a.{suffix}", f"{PARAGRAPHS[0]}\n\n{table}")).endswith(
+        "| Tool | Class |\n|---|---|\n| bottle key | second |\n| crowbar | first |"
+    )
+
+
+def test_such_a_table_in_a_listing_stays_as_it_was_printed(tmp_path):
+    listing = "```\nname  size\n----  ----\nlever 3\n```"
+    assert text_of(read(tmp_path, "a.md", f"{PARAGRAPHS[0]}\n\n{listing}")).endswith(listing)
+
+
+def test_an_opening_list_of_the_later_headings_is_contents(tmp_path):
+    names = ["Basics", "Levers", "Pulleys", "Springs"]
+    contents = "\n".join(f"- {name}" for name in names)
+    sections = [f"{name}\n\n{paragraph(number, 10)}" for number, name in enumerate(names)]
+    result = read(tmp_path, "a.txt", "\n\n".join([contents, *sections]))
+    assert [excerpt.title for excerpt in result.excerpts] == names
+    assert list(result.words_left_out()) == ["contents or index"]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, zip_longest
+from itertools import groupby, takewhile, zip_longest
 
 from tutorium.course import prose
 from tutorium.course.document import Block, Document, Kind, Reason
@@ -32,7 +32,8 @@ _NEEDS_NO_CONFIRMING = re.compile(
 )
 _ALSO_TOPICS = ("literature", "sources", "resources", "books")  # history is full of years
 _HEADING_NUMBER = re.compile(
-    r"^(?:(?:\d\d?|[A-Z](?=\.\d))(?:\.\d+)+\.? +|\d\d?[.)]? +(?=[A-Z])|(?i:chapter) [\dIVXL]+[.:]? +)"
+    r"^(?:(?:\d\d?|[A-Z](?=\.\d))(?:\.\d+)+\.? +|\d\d?[.)]? +(?=[A-Z])"
+    r"|(?i:chapter) [\dIVXL]+[.:]? +)"
 )
 _LINK = re.compile(r"(?:https?://|www\.|\bdoi: ?)\S+|\b[\w.+-]{1,64}@[\w-]+\.[\w.]+", re.I)
 _SITE = re.compile(r"https?://|\w\.(?:com|org|edu)\b")
@@ -63,6 +64,7 @@ _NUMBERS_ONLY = re.compile(r"[\s\d.,eEj+\-\[\]()]*\d[\s.,j\[\]()]*")
 _MOST_NOTICE_WORDS = 150
 _MOST_NUMBER_LINES = 5
 _LEAST_CONTENTS_LINES = 5
+_LEAST_LISTED_HEADINGS = 3
 _MOST_FRONT_MATTER_WORDS = 1500
 _POINTS_AHEAD = re.compile(r"\bfollowing\b|\bbelow\b|\b(?:is|are|this|follows|by|as):$")
 
@@ -74,6 +76,7 @@ def clean(document: Document) -> None:
     for step in (
         _sections,
         _contents,
+        _listed_headings,
         _notices,
         _lead_ins,
         _listings,
@@ -124,9 +127,19 @@ def _sections(document: Document) -> Iterator[Block]:
             reason = None
         if reason and (is_certain or _confirms(reason, name, body, is_within=is_within)):
             _leave_out(document, reason, section)
+            continue
+        # A list of links may open a section that then goes on to teach.
+        links = list(takewhile(_is_linked_item, body)) if reason is Reason.REFERENCES else []
+        if links and not is_within:
+            _leave_out(document, Reason.REFERENCES, [first, *links])
+            yield from body[len(links) :]
         else:
-            reason = None
             yield from section
+        reason = None
+
+
+def _is_linked_item(block: Block) -> bool:
+    return block.kind is Kind.ITEM and bool(_LINK.search(block.text))
 
 
 def _confirms(reason: Reason, heading: str, body: list[Block], *, is_within: bool) -> bool:
@@ -185,6 +198,32 @@ def _contents(document: Document) -> Iterator[Block]:
                 _leave_out(document, Reason.CONTENTS, [block])
             else:
                 yield block
+
+
+def _listed_headings(document: Document) -> Iterator[Block]:
+    """Contents with neither a heading nor page numbers: an opening list of the later headings."""
+    blocks = document.blocks
+    opening = next((i for i, block in enumerate(blocks) if _is_statement(block)), 0)
+    later = {unnumbered(block.text) for block in blocks[opening:] if block.kind is Kind.HEADING}
+    listed = [i for i in range(opening) if _entry(blocks[i]) in later]
+    if len(listed) < _LEAST_LISTED_HEADINGS or 2 * len(listed) <= listed[-1] - listed[0]:
+        return iter(blocks)
+    start, end = listed[0], listed[-1] + 1
+    while start and blocks[start - 1].kind is Kind.ITEM:
+        start -= 1
+    while end < opening and blocks[end].kind is Kind.ITEM:
+        end += 1
+    _leave_out(document, Reason.CONTENTS, blocks[start:end])
+    return iter(blocks[:start] + blocks[end:])
+
+
+def _is_statement(block: Block) -> bool:
+    is_complete = prose.ends_sentence(block.text) or block.text.endswith(":")
+    return block.is_running_text and is_complete and prose.reads_as_prose(block.text, 3)
+
+
+def _entry(block: Block) -> str:
+    return unnumbered(prose.split_marker(block.text.strip())[1])
 
 
 def _notices(document: Document) -> Iterator[Block]:

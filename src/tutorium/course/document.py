@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Any
 
+FORMULA_MARK = "[formula]"  # where one stood that does not read as text
+
 _SAMPLE_CHARACTERS = 160
 
 
@@ -80,9 +82,7 @@ class Document:
     omissions: list[Omission] = field(default_factory=list)
 
     def leave_out(self, reason: Reason, text: str, page: int | None = None) -> None:
-        words = [
-            word for word in text.split() if word != "."
-        ]  # the dots that lead to a page number
+        words = [word for word in text.split() if word != "."]  # without dot leaders
         sample = " ".join(words[:_SAMPLE_CHARACTERS])[:_SAMPLE_CHARACTERS]
         self.omissions.append(Omission(reason, len(words), page, sample))
 
@@ -94,8 +94,10 @@ def list_item(text: str, depth: int = 0, marker: str = "-", page: int | None = N
 def table(rows: list[list[str]], page: int | None = None) -> list[Block]:
     """A Markdown table with the first row as its head, or nothing if every cell is empty."""
     filled = [row for row in rows if any(row)]
-    if not filled:
-        return []
-    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in filled]
-    lines.insert(1, "|" + "---|" * len(filled[0]))
-    return [Block(Kind.TABLE, "\n".join(lines), page)]
+    return [Block(Kind.TABLE, pipe_table(filled), page)] if filled else []
+
+
+def pipe_table(rows: list[list[str]]) -> str:
+    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
+    lines.insert(1, "|" + "---|" * len(rows[0]))
+    return "\n".join(lines)

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
 
 _FUNCTION_WORDS = frozenset(
     re.findall(
@@ -13,7 +12,6 @@ _FUNCTION_WORDS = frozenset(
     )
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_LETTERS = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]*_$]*$")
 _CODE_LINE = re.compile(
     r"^(?:>>>|\$ |#include|(?:def|class|for|while|if|elif|else|try)\b.*[:{]$|import \w+[\w. ]*$"
@@ -73,6 +71,11 @@ def reads_as_prose(text: str, least_words: int = 6) -> bool:
     return linking >= 0.2 * len(words) or (lower_case >= 0.6 * len(words) and ends_sentence(text))
 
 
+def is_title_case(text: str) -> bool:
+    words = [word for word in text.split() if word not in _FUNCTION_WORDS]
+    return bool(words) and text[0].isupper() and not any(word[0].islower() for word in words)
+
+
 def reads_as_code(text: str) -> bool:
     lines = [line.strip()[:200] for line in text.split("\n") if line.strip()]
     if len(lines) > 1 and lines[0].startswith((">>> ", "$ ")):
@@ -119,47 +122,3 @@ def scripted(text: str, *, raised: bool, after: str) -> str:
         return text
     is_simple = re.fullmatch(r"[-−]?\w+|\d?[-−+∗*]", text)
     return ("^" if raised else "_") + (text if is_simple else f"({text})")
-
-
-class Unwrapper:
-    """Joins wrapped lines. The document's own spelling says which line-end hyphens to keep."""
-
-    def __init__(self, lines: Iterable[str]) -> None:
-        self._vocabulary: set[str] = set()
-        was_broken = False
-        for line in lines:
-            words = plain_words(line.lower())
-            is_broken = line.endswith("-")
-            for word in words[was_broken : len(words) - is_broken]:
-                self._vocabulary.add(word)
-                if "-" in word:
-                    self._vocabulary.update(word.split("-"))
-            was_broken = is_broken
-
-    def join(self, lines: Sequence[str]) -> str:
-        pieces = list(lines[:1])
-        for line in lines[1:]:
-            end = pieces[-1][-_END_CHARACTERS:]
-            if re.search(r"\w-$", end):
-                if re.match(r"(?:and|or) ", line) and not self._is_one_word(end, line, sure=True):
-                    pieces.append(" ")  # "short- and long-range"
-                elif self._is_one_word(end, line):
-                    pieces[-1] = pieces[-1][:-1]
-            elif not re.search(r"\w[–—]$|https?:(?:\S*[/_])?$|://\w+\.$", end):
-                pieces.append(" ")
-            pieces.append(line)
-        return "".join(pieces)
-
-    def _is_one_word(self, end: str, line: str, *, sure: bool = False) -> bool:
-        start = _LETTERS.match(line)
-        if start is None or not end[-2].isalpha():
-            return False
-        first, second = _LETTERS.findall(end)[-1], start[0]
-        if (first + second).lower() in self._vocabulary:
-            return True
-        if sure or second[0].isupper() != first[-1].isupper():
-            return False
-        halves = (first.lower(), second.lower())
-        if "-".join(halves) in self._vocabulary:
-            return False
-        return not all(len(half) > 2 and half in self._vocabulary for half in halves)

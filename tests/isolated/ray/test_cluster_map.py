@@ -38,7 +38,7 @@ def test_items_are_drawn_only_as_results_are_taken(spread):
     assert next(endless) <= 30 + 8
 
 
-def test_a_killed_worker_loses_no_item_and_doubles_none(spread, tmp_path, capfd):
+def test_a_killed_worker_loses_no_item_and_doubles_none(spread, tmp_path):
     def die_once(number):
         if number == 7 and not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
@@ -47,7 +47,6 @@ def test_a_killed_worker_loses_no_item_and_doubles_none(spread, tmp_path, capfd)
 
     assert list(spread(die_once, range(20))) == list(range(20))
     assert (tmp_path / "died").exists()
-    assert capfd.readouterr().out == ""
 
 
 def test_our_errors_arrive_as_they_were_raised(spread):

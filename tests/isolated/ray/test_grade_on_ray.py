@@ -36,7 +36,9 @@ def test_the_command_writes_the_bytes_of_one_process(
     assert json.loads(capfd.readouterr().out)["rows"] == 7
 
 
-def test_a_killed_worker_loses_no_row_and_doubles_none(cluster, source, in_one_process, tmp_path):
+def test_a_killed_worker_loses_no_row_and_doubles_none(
+    cluster, source, in_one_process, tmp_path, capfd
+):
     out, died = tmp_path / "out.jsonl", tmp_path / "died"
 
     def with_one_death(function, tasks):
@@ -53,3 +55,4 @@ def test_a_killed_worker_loses_no_row_and_doubles_none(cluster, source, in_one_p
         grade_file(source, out, models=load_models(nli="base"), map_tasks=with_one_death)
     assert died.exists()
     assert out.read_bytes() == in_one_process
+    assert capfd.readouterr().out == "", "Ray's notice of the death would break --json"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import docx
 
 from tutorium.course import prose
-from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
+from tutorium.course.document import FORMULA_MARK, Block, Document, Kind, Reason, list_item, table
 from tutorium.course.readers import office
 from tutorium.course.readers.office import Element, Run
 
@@ -22,6 +22,8 @@ _LEFT_OUT_STYLES = {
     "author": Reason.BOILERPLATE,
     "date": Reason.BOILERPLATE,
 }
+_EMBEDDED = "{urn:schemas-microsoft-com:office:office}OLEObject"
+_EQUATION_EDITOR = re.compile("Equation|Math")
 _CODE_STYLE = re.compile(r"code|verbatim|preformatted|macro")
 _ALIGNED_ROW = re.compile(r"(\S{1,30})(?: *\t\s*| {2,})([^\W\d]+ [^=;{}]+)")
 _MOST_HEADING_WORDS = 12
@@ -63,10 +65,11 @@ class _Reader:
             if element.tag == f"{_W}tbl":
                 yield from self._table(element)
                 continue
-            yield from self._paragraph(element)
-            for box in office.shown(element, f"{_W}txbxContent"):
+            boxes = list(office.shown(element, f"{_W}txbxContent"))
+            yield from (b for b in self._paragraph(element) if b.text or not boxes)
+            for box in boxes:
                 for block in self.blocks(box):
-                    if block.words >= 4 or block.kind is Kind.CODE:
+                    if block.words >= 4 or block.kind in (Kind.CODE, Kind.PICTURE):
                         yield block
                     else:
                         self._document.leave_out(Reason.FIGURE, block.text)
@@ -90,6 +93,8 @@ class _Reader:
         runs = list(self._runs(paragraph, styles))
         raw = office.plain(runs).rstrip()
         if not raw:
+            if next(paragraph.iter(f"{_W}drawing", f"{_W}pict"), None) is not None:
+                yield Block(Kind.PICTURE, "")
             return
         is_monospaced = office.is_all_monospaced(runs)
         row = _ALIGNED_ROW.fullmatch(raw)
@@ -137,6 +142,9 @@ class _Reader:
             sources = [run, *self._lineage(_value(run, "rPr/rStyle")), *styles]
             if _is_on(sources, "vanish"):
                 continue
+            if any(_EQUATION_EDITOR.search(o.get("ProgID", "")) for o in run.iter(_EMBEDDED)):
+                self._document.leave_out(Reason.FORMULA, FORMULA_MARK)
+                yield Run(FORMULA_MARK)
             yield Run(
                 "".join(c.text or "" if c.tag == f"{_W}t" else _SIGNS.get(c.tag, "") for c in run),
                 bold=_is_on(sources, "b"),

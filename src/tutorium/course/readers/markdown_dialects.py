@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from tutorium.course.readers.ruled_tables import as_pipe_tables
+
 # One pass finds all of these, so that a dollar sign in code opens no formula.
 _VERBATIM = re.compile(
     r"""
@@ -23,6 +25,7 @@ _VERBATIM = re.compile(
     """,
     re.M | re.X,
 )
+_FENCE = re.compile(r"^([ \t>]*(?:`{3,}|~{3,}).*)$", re.M)
 _PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")  # two characters that Unicode keeps for private use
 _MARP_DIRECTIVE = re.compile(r"\s*(?:_?[a-z][\w-]*:|fit\b|TODO|markdownlint|prettier)")
 _BLOCK_TAGS = (
@@ -102,11 +105,18 @@ def to_commonmark(text: str, formulas: Formulas, *, comments_are_notes: bool) ->
             return f"\n\n{' '.join(note.split())}\n\n"
         return ""
 
-    text = _VERBATIM.sub(set_aside, re.sub("[\ufdd0-\ufdd4]", "", text))
+    text = _VERBATIM.sub(set_aside, _with_pipe_tables(re.sub("[\ufdd0-\ufdd4]", "", text)))
     text = re.sub(r"\s?\(\ufdd4[^()\ufdd4]*\ufdd4\)", "", text).replace("\ufdd4", "")
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text, flags=re.M)
     return re.sub("\ufdd2(\\d+)\ufdd3", lambda found: code[int(found[1])], text)
+
+
+def _with_pipe_tables(text: str) -> str:
+    """Columns are told by position, so this comes before any rewrite. Listings stay as they are."""
+    pieces = _FENCE.split(text)
+    pieces[::4] = map(as_pipe_tables, pieces[::4])
+    return "".join(pieces)
 
 
 def _role(role: str, formulas: Formulas) -> str:

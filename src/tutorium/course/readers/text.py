@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Iterator
 
 from tutorium.course import prose
-from tutorium.course.document import Block, Document, Kind, Reason, list_item
+from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
 from tutorium.course.front_matter import split_front_matter
-from tutorium.errors import InputError
+from tutorium.course.readers.ruled_tables import ruled_rows
+from tutorium.course.unwrapping import Unwrapper
 from tutorium.support.files import decode
 
 _GUTENBERG_START = re.compile(r"^\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,300}\*+", re.M)
@@ -24,10 +25,7 @@ _MOST_HEADING_WORDS = 12
 
 
 def decode_text(data: bytes) -> str:
-    text = decode(data, "it")
-    if "\0" in text:
-        raise InputError("it holds binary data, not text")
-    return prose.normalise(text)
+    return prose.normalise(decode(data, "it"))
 
 
 def read(data: bytes) -> Document:
@@ -36,8 +34,11 @@ def read(data: bytes) -> Document:
     lines = [line.rstrip().expandtabs(4) for line in _without_licence(text, document).split("\n")]
     lengths = sorted(len(line) for line in lines if line)
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
-    unwrapper = prose.Unwrapper(lines)
+    unwrapper = Unwrapper(lines)
     for group in re.split(r"\n{2,}", "\n".join(lines).strip("\n")):
+        if rows := ruled_rows(group):
+            document.blocks += table(rows)
+            continue
         if prose.reads_as_code(group) and not prose.reads_as_prose(group, least_words=20):
             document.blocks.append(Block(Kind.CODE, textwrap.dedent(group)))
             continue

@@ -191,7 +191,7 @@ def _choices(sentence: Sentence, index: int, nouns: set[str]) -> dict[str, float
     is_only_verb = readings.keys() <= FINITE | {ADVERB}
     if VERB in readings and ((after_article and is_only_verb) or _heads_opening(sentence, index)):
         return {noun: 0.0}
-    if index and token.text[0].isupper():
+    if index and token.text[0].isupper() and not word.startswith("i'"):
         return {noun: 0.0} | {tag: readings[tag] for tag in readings.keys() & {ADJECTIVE}}
     if singular(word) in nouns:
         return {**readings, noun: 0.0 if noun in readings else _NEUTRAL}

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from tutorium.course import prose
-from tutorium.course.cleaning import is_caption, is_contents_line
-from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
+from tutorium.course.cleaning import is_caption, is_contents_line, unnumbered
+from tutorium.course.document import FORMULA_MARK, Block, Document, Kind, Reason, list_item, table
 from tutorium.course.readers.pdf.grouping import (
     CITED_ENTRY,
     LARGE,
@@ -19,8 +19,6 @@ from tutorium.course.readers.pdf.grouping import (
     is_same_size,
 )
 from tutorium.course.readers.pdf.lines import Line, Page
-
-FORMULA_MARK = "[formula]"
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z]")
 _NUMBERS = r"\[[1-9]\d{0,2}(?:(?:, ?|[–-])[1-9]\d{0,2})*\]"
@@ -188,6 +186,8 @@ class _Builder:
             return not (is_sentence or text.endswith((",", ";")))
         if text.endswith((".", ",", ";", ":")) or prose.split_marker(text)[0] == "-":
             return False
+        if self._setting.is_uniform and len(group.lines) == 1 and not group.is_open:
+            return prose.is_title_case(unnumbered(text)) or bool(_SECTION_NUMBER.match(text))
         return all(line.bold for line in group.lines) or bool(_SECTION_NUMBER.match(text))
 
     def _heading(self, group: Group, page: int) -> Block:

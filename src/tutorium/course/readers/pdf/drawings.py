@@ -1,4 +1,4 @@
-"""What a page holds besides its running text: pictures, embedded drawings and short rules."""
+"""What a page holds besides its running text: pictures, embedded drawings, rules and dots."""
 
 import ctypes
 from collections import defaultdict
@@ -16,11 +16,12 @@ _LARGEST_FIGURE = 0.6  # of the page; a larger form is the page itself, wrapped
 
 @dataclass
 class Drawings:
-    """`figure_text` holds addresses of text objects; `rules`, the ends of rules by baseline."""
+    """`figure_text` holds addresses of text objects; `rules` and `dots`, their ends by height."""
 
     has_picture: bool = False
     figure_text: set[int] = field(default_factory=set)
     rules: dict[int, list[tuple[float, float]]] = field(default_factory=lambda: defaultdict(list))
+    dots: dict[int, list[tuple[float, float]]] = field(default_factory=lambda: defaultdict(list))
 
 
 def address(pointer: Any) -> int:
@@ -39,8 +40,12 @@ def drawings(page: Any) -> Drawings:
         pdfium.FPDFPageObj_GetBounds(drawn, *sides)
         left, bottom, right, top = (side.value for side in sides)
         found.has_picture |= kind == pdfium.FPDF_PAGEOBJ_IMAGE
-        if kind == pdfium.FPDF_PAGEOBJ_PATH and top - bottom < 1 and 2 < right - left < 7:
-            found.rules[round(-(top + bottom) / 2)].append((left, right))
+        if kind == pdfium.FPDF_PAGEOBJ_PATH and 2 < right - left < 7:
+            height = round(-(top + bottom) / 2)
+            if top - bottom < 1:
+                found.rules[height].append((left, right))
+            elif abs((top - bottom) - (right - left)) < 0.5:
+                found.dots[height].append((left, right))
         elif kind == pdfium.FPDF_PAGEOBJ_FORM:
             is_figure = (right - left) * (top - bottom) < _LARGEST_FIGURE * page_area
             for inner_kind, inner in islice(_inside(drawn, depth=1), _MOST_OBJECTS):

@@ -10,6 +10,7 @@ from tutorium.course import prose
 from tutorium.course.cleaning import unnumbered
 from tutorium.course.readers.pdf.layout import body_size
 from tutorium.course.readers.pdf.lines import Line, Page
+from tutorium.course.unwrapping import Unwrapper
 
 RELATION = re.compile(r"[=≈≡≤≥∝<>→⇌]")
 CITED_ENTRY = re.compile(r"\[\d+\] \**[A-Z]")
@@ -76,7 +77,9 @@ class Typesetting:
             for line in lines:  # a typescript, not a listing
                 line.monospaced = False
         self.size = body_size(pages)
-        self.unwrapper = prose.Unwrapper(line.text for line in lines)
+        # With one type throughout, only their wording sets headings apart.
+        self.is_uniform = not any(line.bold or line.size > LARGE * self.size for line in lines)
+        self.unwrapper = Unwrapper(line.text for line in lines)
         self._leading = _leading(pages, self.size)
         self._outline = {_key(title) for title in outline} - {""}
         self._is_slides = is_slides
@@ -115,7 +118,7 @@ class Typesetting:
         if last.cells or line.cells:
             return bool(last.cells and line.cells) and 0 < step < 3
         is_next_line = 0.5 < step < 1.22 * max(self._leading, 1.2)
-        is_below = line.left <= last.right and last.left <= line.right
+        is_below = line.left <= last.right and last.left <= line.right + 2 * last.size
         if not (is_next_line and is_below and is_same_size(last, line)):
             return False
         if last.text.endswith("-") and line.text[0].islower():
@@ -149,7 +152,7 @@ class Typesetting:
             return False  # bullets that are drawn, not typed
         hangs = len(lines) == 1 and (is_item or not is_finished)
         is_indented = indent > 0.6 and not hangs
-        is_outdented = indent < -0.6 and len(lines) > 1
+        is_outdented = indent < -0.6 and len(lines) > 1 and (is_finished or is_item)
         return not (next_word_fits or is_indented or is_outdented)
 
 

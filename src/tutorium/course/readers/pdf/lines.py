@@ -20,6 +20,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|^(?:cm|sf|ec)\w{0,2}b
 _ITALIC = re.compile(r"ital|obli|-it$|^(?:cm|sf|ec)\w{0,2}(?:ti|sl)\d", re.I)
 _MATH = re.compile(r"math|symbol|^(?:cm|lm|tx|px|rtx)(?:mi|sy|ex|bsy)|^ms[ab]m", re.I)
 _FIXED_PITCH_FLAG = 1
+_MOST_MARKS_A_LINE = 100
 _LINE_END_HYPHENS = {0x02: "-", 0xAD: "-", 0xFFFE: "-"}
 # TeX fonts that come without a map to Unicode have ligatures and a few signs at these codes.
 _TEX_LIGATURES = dict(zip(range(0x1B, 0x20), ["ff", "fi", "fl", "ffi", "ffl"], strict=True))
@@ -101,6 +102,7 @@ def read_page(pdf: Any, number: int) -> Page:
         # Text that runs sideways is an axis label, a watermark or a stamp in the margin.
         spans = [s for s in spans if s.style.turn == turn and y0 <= s.y <= y1 and s.style.size]
         rows = (_with_underscores(row, drawn.rules) for row in _rows(spans))
+        rows = (_with_bullet(row, drawn.dots) for row in rows)
         lines = [line for line in map(_line, rows) if line.text]
 
     return Page(number, x1 - x0, y1 - y0, y0, lines, drawn.has_picture)
@@ -200,7 +202,7 @@ def _with_underscores(row: list[_Span], rules: dict[int, list[tuple[float, float
             after_space=False,
         )
         for height in (-1, 0, 1)
-        for left, right in rules.get(round(row[0].y) + height, [])[:100]
+        for left, right in rules.get(round(row[0].y) + height, [])[:_MOST_MARKS_A_LINE]
         if row[0].left - reach < left < row[-1].right + reach
         if not any(span.left < (left + right) / 2 < span.right for span in row)
     ]
@@ -210,7 +212,18 @@ def _with_underscores(row: list[_Span], rules: dict[int, list[tuple[float, float
     for before, span in pairwise(spans):
         if "_" in (before.text, span.text) and span.left - before.right < 0.2 * span.style.size:
             span.left, span.after_space = before.right, False
+            span.style = before.style if span.text == "_" else span.style
     return spans
+
+
+def _with_bullet(row: list[_Span], dots: dict[int, list[tuple[float, float]]]) -> list[_Span]:
+    """A browser draws a bullet as a shape, a little above the baseline and left of the text."""
+    first, size = row[0], row[0].style.size
+    for height in range(round(first.y - 0.45 * size), round(first.y - 0.15 * size) + 1):
+        for left, right in dots.get(height, [])[:_MOST_MARKS_A_LINE]:
+            if right - left < 0.45 * size and 0.3 * size < first.left - right < 1.2 * size:
+                return [_Span("•", first.style, left, right, first.y, after_space=False), *row]
+    return row
 
 
 def _line(row: list[_Span]) -> Line:
