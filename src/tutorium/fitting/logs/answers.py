@@ -1,0 +1,241 @@
+"""From rows to answers: what is dropped, what counts once, and in which order."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tutorium.errors import InputError
+from tutorium.fitting.logs import values
+from tutorium.fitting.logs.columns import LogFormat
+from tutorium.fitting.logs.table import Table, read_table
+from tutorium.fitting.logs.times import DATE_ORDERS, SECONDS_IN, Times, read_times
+from tutorium.support.checks import unknown
+from tutorium.support.files import MEGABYTE, StrPath, read_text
+
+MAX_BYTES = 400 * MEGABYTE
+MAX_SKILLS_AN_ANSWER = 50
+SKILL_JOINER = "\x1f"
+LINES_SHOWN = 5
+# Rows that repeat one answer agree with each other. Separate answers do so far less often.
+AGREEMENT = 0.95
+
+
+class Habits(NamedTuple):
+    """What the values of a log show about its export. A test log is read with its training log's,
+    so that no test answer has a say in how the rows before it are read."""
+
+    row_a_skill: bool
+    has_copies: bool
+    date_order: str | None
+
+
+@dataclass(frozen=True)
+class Log:
+    """`answers` is sorted by student and then time, with the columns student, skills, item, family,
+    correct, seconds, order and usable. An unusable answer can be predicted but teaches nothing."""
+
+    answers: pd.DataFrame
+    answer_of_row: NDArray[np.int64]  # in the file's order
+    labels: dict[str, str]  # of skills
+    subjects: dict[str, str]
+    habits: Habits
+    summary: dict[str, Any]
+
+    @property
+    def usable(self) -> pd.DataFrame:
+        return self.answers[self.answers["usable"]]
+
+
+def read_log(path: StrPath, form: LogFormat | None = None, *, like: Log | None = None) -> Log:
+    """The answers in a file. `like` is the training log, when this is the test log."""
+    form = form or LogFormat()
+    _check(form)
+    text = read_text(path, max_bytes=MAX_BYTES)
+    try:
+        log = _read(read_table(text, form, insist=like is None), form, like and like.habits)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return replace(log, summary={"file": str(path), **log.summary})
+
+
+def _check(form: LogFormat) -> None:
+    if form.date_order not in (None, *DATE_ORDERS):
+        raise unknown("date order", form.date_order, DATE_ORDERS)
+    if form.time_unit not in (None, *SECONDS_IN):
+        raise unknown("time unit", form.time_unit, SECONDS_IN)
+    if form.pass_mark is not None and not 0 < form.pass_mark < math.inf:
+        raise InputError(f"the pass mark must be above 0, not {form.pass_mark}")
+    if not form.skill_separator:
+        raise InputError("the skill separator cannot be empty")
+
+
+def _read(table: Table, form: LogFormat, habits: Habits | None) -> Log:
+    cells = table.cells
+    # An optional column that nobody filled in is as good as none.
+    cells = cells.drop(columns=[r for r in ("item", "time", "order") if _is_empty(cells, r)])
+    scores = values.read_scores(cells["correct"], form.pass_mark)
+    times = _times(cells, form, habits)
+    skills, labels = _skills(cells, form.skill_separator, table.layout)
+    rows = pd.DataFrame(
+        {
+            "student": values.identifiers(cells["student"]),
+            "skills": skills,
+            "item": values.identifiers(cells["item"]) if "item" in cells else "",
+            "family": cells.get("step", values.identifiers(cells.get("family", skills.str[:0]))),
+            "correct": (scores >= (form.pass_mark or 1.0)).astype(float).where(scores.notna()),
+            "seconds": times.seconds,
+            "order": _order(cells),
+        }
+    )
+    if "step" in cells and "item" in cells:
+        rows["item"] = cells["item"] + " / " + cells["step"]
+
+    faults = {
+        "no student": rows["student"] == "",
+        "no readable answer": scores.isna(),
+        "no readable time": rows["seconds"].isna() & ("time" in cells),
+        "no readable order": rows["order"].isna() & ("order" in cells and "time" not in cells),
+        "no skill": skills == "",
+    }
+    # A row with no place in any history is predicted as a stranger's first.
+    adrift = faults["no student"] | faults["no readable time"] | faults["no readable order"]
+    rows.loc[adrift, "student"] = [f"{SKILL_JOINER}{line}" for line in rows.index[adrift]]
+    rows["usable"] = True
+    dropped = {}
+    for reason, faulty in faults.items():
+        if len(lines := rows.index[faulty & rows["usable"]]):
+            dropped[reason] = {"rows": len(lines), "first_lines": lines[:LINES_SHOWN].tolist()}
+        rows["usable"] &= ~faulty
+    if habits is None and not rows["usable"].any():
+        reasons = ", ".join(f"{entry['rows']:,} with {why}" for why, entry in dropped.items())
+        raise InputError(f"no row can be used: {reasons}")
+
+    groups, habits = _group_rows(rows, table.layout, habits, times.date_order)
+    answers, answer_of_row = _merge(rows, groups)
+    usable = answers[answers["usable"]]
+    summary = {
+        "layout": table.layout,
+        "columns": {role: name for role, name in table.headers.items() if role in cells},
+        "rows": len(rows),
+        "answers": len(usable),
+        "students": usable["student"].nunique(),
+        "skills": len(set(SKILL_JOINER.join(usable["skills"].unique()).split(SKILL_JOINER)) - {""}),
+        "items": usable["item"][usable["item"] != ""].nunique(),
+        "dropped": dropped,
+        "merged": int(rows["usable"].sum()) - len(usable),
+        "partial_scores": int((rows["usable"] & (scores > 0) & (scores % 1 != 0)).sum()),
+        "pass_mark": form.pass_mark or 1.0,
+        "time_unit": times.unit,
+    }
+    return Log(answers, answer_of_row, labels, _subjects(cells, skills), habits, summary)
+
+
+def _is_empty(cells: pd.DataFrame, role: str) -> bool:
+    return role in cells and bool((cells[role] == "").all())
+
+
+def _times(cells: pd.DataFrame, form: LogFormat, habits: Habits | None) -> Times:
+    if "time" not in cells:
+        return Times(pd.Series(np.nan, index=cells.index), None, None)
+    column = cells["time"]
+    if "clock" in cells and cells["clock"].str.contains(":").any():
+        column = (column + " " + cells["clock"]).str.strip()
+    return read_times(column, form.time_unit, form.date_order, habits and habits.date_order)
+
+
+def _order(cells: pd.DataFrame) -> pd.Series:
+    if "order" not in cells:
+        return pd.Series(np.nan, index=cells.index)
+    order = values.numbers(cells["order"])
+    stray = (cells["order"] != "") & order.isna()
+    values.refuse_strays(cells["order"], stray, "is not a number. For dates use --time-column")
+    return order
+
+
+def _skills(cells: pd.DataFrame, separator: str, layout: str) -> tuple[pd.Series, dict[str, str]]:
+    """Each row's skills as one key, and the name to show for each skill."""
+    labels: dict[str, str] = {}
+    keys = {}
+    for text, _ in sorted(cells["skill"].value_counts().items(), key=lambda x: (-x[1], x[0])):
+        collapsed = layout == "ASSISTments" and re.fullmatch(r"\d+(_\d+)+", text)
+        parts = text.split("_" if collapsed else separator)
+        names = [values.identifier(" ".join(part.split())) for part in parts if part.strip()]
+        for name in names:
+            labels.setdefault(name.casefold(), name)
+        keys[text] = SKILL_JOINER.join(sorted({name.casefold() for name in names}))
+    skills = cells["skill"].map(keys).astype(object)
+    if "label" in cells:
+        named = cells["label"][(cells["label"] != "") & skills.isin(labels)]
+        labels |= named.groupby(skills).min().to_dict()
+    return skills, labels
+
+
+def _subjects(cells: pd.DataFrame, skills: pd.Series) -> dict[str, str]:
+    """The subject that each skill is most often listed under."""
+    if "subject" not in cells:
+        return {}
+    pairs = pd.DataFrame({"skill": skills.str.split(SKILL_JOINER), "subject": cells["subject"]})
+    counts = pairs[pairs["subject"] != ""].explode("skill").groupby(["skill", "subject"]).size()
+    return dict(counts.sort_values(kind="stable").index)
+
+
+def _number_groups(*keys: pd.Series) -> pd.Series:
+    return keys[0].groupby(list(keys), sort=False, dropna=False).ngroup()
+
+
+def _agree(rows: pd.DataFrame, groups: pd.Series) -> bool:
+    answers = rows["correct"].groupby(groups).agg(["count", "min", "max"])
+    several = answers[answers["count"] > 1]
+    return bool((several["min"] == several["max"]).sum() >= AGREEMENT * len(several))
+
+
+def _group_rows(
+    rows: pd.DataFrame, layout: str, habits: Habits | None, date_order: str | None
+) -> tuple[pd.Series, Habits]:
+    """Give one number to the rows that record one answer."""
+    student, item, skills = rows["student"], rows["item"], rows["skills"]
+    alone = pd.Series(np.arange(len(rows)), index=rows.index)
+    ordered, timed = rows["order"].notna().any(), rows["seconds"].notna().any()
+    if ordered or timed:
+        moments = _number_groups(student, rows["seconds"], rows["order"], item)
+    else:
+        moments = ((student != student.shift()) | (item != item.shift()) | (item == "")).cumsum()
+    copies = _number_groups(moments, skills)
+    # The second row for one skill belongs with the second row for another.
+    across_skills = _number_groups(moments, copies.groupby(copies).cumcount())
+    if habits is None:
+        certain = layout == "ASSISTments"
+        exact = ordered or (timed and (item != "").any())
+        habits = Habits(
+            row_a_skill=certain or _agree(rows, across_skills),
+            has_copies=certain or bool(exact and _agree(rows, copies)),
+            date_order=date_order,
+        )
+    if habits.has_copies and (ordered or timed):
+        return (moments if habits.row_a_skill else copies), habits
+    return (across_skills if habits.row_a_skill else alone), habits
+
+
+def _merge(rows: pd.DataFrame, groups: pd.Series) -> tuple[pd.DataFrame, NDArray[np.int64]]:
+    rows = rows.assign(group=groups.to_numpy(), line=rows.index)
+    answers = rows.sort_values("usable", ascending=False, kind="stable").drop_duplicates("group")
+    answers = answers.set_index("group")
+    answers["line"] = rows.groupby("group")["line"].min()
+    repeated = rows[rows["group"].duplicated(keep=False) & (rows["skills"] != "")]
+    skills: dict[int, set[str]] = {}
+    for group, key in zip(repeated["group"], repeated["skills"], strict=True):
+        skills.setdefault(group, set()).update(key.split(SKILL_JOINER))
+    answers.loc[list(skills), "skills"] = [SKILL_JOINER.join(sorted(s)) for s in skills.values()]
+    crowded = answers["skills"].str.count(SKILL_JOINER) >= MAX_SKILLS_AN_ANSWER
+    if crowded.any():
+        raise InputError(
+            f"the answer on line {answers['line'][crowded].min()} has more skills than the limit "
+            f"of {MAX_SKILLS_AN_ANSWER}"
+        )
+    answers = answers.sort_values(["student", "seconds", "order", "line"])
+    return answers.drop(columns="line").reset_index(drop=True), answers.index.get_indexer(groups)

@@ -1,0 +1,141 @@
+"""Fitted values as a `Population`, and back."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from tutorium.errors import InputError
+from tutorium.fitting.parameters import Values
+from tutorium.fitting.stages import ACTIVITY, STRATEGY
+from tutorium.student import PRESETS, Curriculum, Population, Topic, TopicParameters, formulas
+from tutorium.student.curriculum import MAX_SUBJECTS, MAX_TOPICS
+from tutorium.student.state import Floats
+
+ONLY_SUBJECT = "course"
+LONGEST_NAME = 120
+LARGEST_LOGIT = 10.0
+LARGEST_BUDGET_SCALE = 100.0
+SAME_IN_BOTH = (
+    "initial_ability",
+    "ability_spread",
+    "topic_spread",
+    "learning_rate",
+    "learning_spread",
+    "learning_noise",
+    "miss_learning",
+    "zone_width",
+    "confusion",
+    "form_spread",
+    "untaught_forgetting",
+)
+
+
+def name_topics(
+    skills: Sequence[str], labels: Mapping[str, str], subjects: Mapping[str, str]
+) -> list[Topic]:
+    """A topic for each skill, under a name that no other has."""
+    if len(skills) > MAX_TOPICS:
+        raise InputError(
+            f"the log has {len(skills):,} skills, and a curriculum holds {MAX_TOPICS:,} topics. "
+            "Is --skill-column right?"
+        )
+    topics: dict[str, Topic] = {}
+    for skill in skills:
+        subject = subjects.get(skill, ONLY_SUBJECT)[:LONGEST_NAME].strip()
+        topic, copy = Topic(subject, name := labels[skill][:LONGEST_NAME].strip()), 1
+        while str(topic) in topics:
+            topic = Topic(subject, f"{name} ({(copy := copy + 1)})")
+        topics[str(topic)] = topic
+    if len({topic.subject for topic in topics.values()}) > MAX_SUBJECTS:
+        raise InputError(f"--subject-column names more subjects than the limit of {MAX_SUBJECTS}")
+    return list(topics.values())
+
+
+def _counting_order(topic: Topic) -> list[str]:
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part.casefold()) for part in topic]
+
+
+def population_of(
+    values: Values, topics: Sequence[Topic], levels: Floats | None, **fields: Any
+) -> Population:
+    """Without `levels`, the standard student's stand in."""
+    subjects: dict[str, list[str]] = {}
+    for topic in sorted(topics, key=_counting_order):
+        subjects.setdefault(topic.subject, []).append(topic.topic)
+    if levels is not None:
+        levels = levels.clip(-LARGEST_LOGIT, LARGEST_LOGIT)
+        fields["difficulties"] = levels.mean(axis=0).tolist()
+    rate = values.shared["forgetting"]
+    population = Population(
+        **{name: values.shared[name] for name in SAME_IN_BOTH},
+        discrimination=values.discrimination,
+        form_persistence=math.exp(-1 / values.shared["form_span"]),
+        memory=1 / rate if rate else None,
+        curriculum=Curriculum.model_validate({"name": fields["name"], "subjects": subjects}),
+        topics={
+            str(topic): TopicParameters(
+                initial_ability=values.initial_abilities[number],
+                learning_rate=values.learning_rates[number],
+                spread=values.spreads[number],
+                difficulties=None if levels is None else levels[number].tolist(),
+            )
+            for number, topic in enumerate(topics)
+        },
+        **fields,
+    )
+    scale = _practices_to_halve(population) / _practices_to_halve(PRESETS["standard"])
+    return population.model_copy(update={"budget_scale": min(scale, LARGEST_BUDGET_SCALE)})
+
+
+def values_of(population: Population, topics: Sequence[Topic | None]) -> tuple[Values, Floats]:
+    """The values and levels of `topics`. `None` stands for a topic that the population lacks."""
+    usual = TopicParameters()
+    own = [population.topics.get(str(topic), usual) for topic in topics]
+    shared = {name: getattr(population, name) for name in SAME_IN_BOTH}
+    shared["forgetting"] = population.forgetting_rate
+    shared["form_span"] = -1 / math.log(max(population.form_persistence, 1e-300))
+    abilities = [topic.initial_ability for topic in own]
+    values = Values(
+        shared,
+        np.array([population.initial_ability if each is None else each for each in abilities]),
+        np.array([topic.learning_rate for topic in own]),
+        np.array([topic.spread for topic in own]),
+        population.discrimination,
+    )
+    return values, np.array([topic.difficulties or population.difficulties for topic in own])
+
+
+def _practices_to_halve(population: Population) -> float:
+    """How long the average student takes to learn half of what is left of the median topic.
+
+    The ratio to the standard student's time scales the budget, so that both learn about as much.
+    """
+    counts = []
+    most = 5 * LARGEST_BUDGET_SCALE
+    topics = list(population.topics.values()) or [TopicParameters()]
+    for own in topics[:: len(topics) // 100 + 1]:
+        start = population.initial_ability if own.initial_ability is None else own.initial_ability
+        levels = own.difficulties or population.difficulties
+        mastery = min(formulas.sigmoid(start), 0.99)
+        goal, count, gain = (1 + mastery) / 2, 0, 1.0
+        while mastery < goal and count < most:
+            rate = population.learning_rate * own.learning_rate
+            gain = max(_expected_gain(population, mastery, rate, b, levels[0]) for b in levels)
+            mastery, count = mastery + max(gain, 0.0), count + 1
+        counts.append(count - (mastery - goal) / gain if mastery >= goal else most)
+    return float(np.median(counts))
+
+
+def _expected_gain(
+    population: Population, mastery: float, rate: float, difficulty: float, easiest: float
+) -> float:
+    theta = formulas.ability(mastery)
+    chance = formulas.probability_correct(theta, difficulty, population.discrimination)
+    match = formulas.difficulty_match(
+        theta, difficulty, easiest, population.zone_width, population.confusion
+    )
+    uptake = rate * (chance + (1 - chance) * population.miss_learning)
+    return formulas.learning_gain(mastery, mastery, 0.0, ACTIVITY, STRATEGY, match, uptake)
