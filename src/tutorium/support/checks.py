@@ -16,6 +16,7 @@ _MOST_CHOICES_SHOWN = 40
 _MOST_PROBLEMS_SHOWN = 5
 _brief = reprlib.Repr()
 _brief.maxstring = 80
+_brief.maxlevel = 2
 
 
 def unknown(kind: str, value: object, choices: Iterable[object]) -> InputError:
