@@ -4,6 +4,7 @@ import os
 import re
 import zipfile
 
+import docx
 import pytest
 
 from tests.course import documents
@@ -51,6 +52,9 @@ BAD_FILES = {
     "huge.md": (lambda: b"a" * 20_000_001, "limit for its format is 20 MB"),
     "empty.txt": (lambda: b"", "empty"),
     "binary.txt": (lambda: bytes(range(128)) * 3 + b"x", "not text"),
+    "rich.txt": (lambda: rb"{\rtf1\ansi A lever is a bar.}", "rich text"),
+    "blank.docx": (lambda: documents.saved(docx.Document()), "no text"),
+    "unspaced.md": (lambda: "杠杆是一根硬棒。" * 50, "hardly any spaces"),
     "old.doc": (lambda: b"x", "not supported"),
     "cut.jsonl": (lambda: b'{"id": "a", "text": "A lever."}\n{"id": "b", "te', "line 2: not JSON"),
     "cycle.jsonl": (
@@ -66,6 +70,16 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, name):
     result = read(tmp_path, name, make())
     assert re.search(cause, result.error)
     assert result.excerpts == []
+
+
+def test_a_pdf_with_a_damaged_page_says_that_text_may_be_missing(tmp_path):
+    data = bytearray(pdf([PAGE, column(paragraph(1, 10), 60, 100)]))
+    assert read(tmp_path, "a.pdf", bytes(data)).notes == []
+    start = data.rindex(b"\nstream\n") + 10
+    data[start : start + 40] = bytes(40)
+    result = read(tmp_path, "a.pdf", bytes(data))
+    assert [excerpt.text for excerpt in result.excerpts] == [BODY]
+    assert "may be missing" in result.notes[0]
 
 
 def test_an_archive_that_understates_its_size_is_not_inflated(tmp_path):

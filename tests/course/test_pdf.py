@@ -87,6 +87,17 @@ def test_bullets_that_are_drawn_as_shapes_make_a_list(tmp_path):
     assert text_of(read(tmp_path, "a.pdf", pdf([page]))).endswith("\n\n- load\n- effort")
 
 
+def test_a_header_close_above_the_text_goes_and_a_footnote_stays_whole(tmp_path):
+    note = column(paragraph(5, 4), 60, 700, characters=124, size=8)
+    assert note[1].text[0].islower()
+    pages = [
+        [Text(f"Machines {number}", 60, 86), *column(paragraph(number, 20), 60, 100), *lines]
+        for number, lines in enumerate([[], note[:1], note[1:]])
+    ]
+    found = text_of(read(tmp_path, "a.pdf", pdf(pages))).split("\n\n")
+    assert found == [paragraph(0, 20), paragraph(1, 20), paragraph(5, 4), paragraph(2, 20)]
+
+
 def test_a_figure_is_taken_out_of_the_sentence_that_it_interrupts(tmp_path):
     lines = column(paragraph(0, 12), 60, 100)
     assert lines[4].text[0].islower()

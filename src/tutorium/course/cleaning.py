@@ -33,7 +33,7 @@ _NEEDS_NO_CONFIRMING = re.compile(
 _ALSO_TOPICS = ("literature", "sources", "resources", "books")  # history is full of years
 _HEADING_NUMBER = re.compile(
     r"^(?:(?:\d\d?|[A-Z](?=\.\d))(?:\.\d+)+\.? +|\d\d?[.)]? +(?=[A-Z])"
-    r"|(?i:chapter) [\dIVXL]+[.:]? +)"
+    r"|(?i:chapter) [\dIVXL]+[.:]? +|(?i:appendix) [A-Z\d][.:]? +)"
 )
 _LINK = re.compile(r"(?:https?://|www\.|\bdoi: ?)\S+|\b[\w.+-]{1,64}@[\w-]+\.[\w.]+", re.I)
 _SITE = re.compile(r"https?://|\w\.(?:com|org|edu)\b")
@@ -52,11 +52,11 @@ _CREDIT = re.compile(
     re.I,
 )
 _LEGAL = re.compile(
-    r"all rights reserved|(?:©|copyright) ?(?:©|\(c\))? ?(?:19|20)\d\d|^©|\bISBN[ :-]+\d"
+    r"all rights reserved|(?:©|copyright) ?(?:©|\(c\)|c )? ?(?:19|20)\d\d|^©|\bISBN[ :-]+\d"
     r"|\b(?:this|these) (?:[\w-]+ ){1,3}(?:is|are) (?:\w+ ){0,2}(?:licen[cs]ed|distributed) under"
     r"|(?:th(?:is|ese) (?:work|book|material|slide|note|lesson|article|document)|please retain)"
     r".{0,250}(?:creative commons|\bCC[- ]BY\b)|for correspondence|corresponding author"
-    r"|intentionally left blank",
+    r"|intentionally left blank|^permission is (?:hereby )?granted",
     re.I,
 )
 _INSTITUTION = re.compile(r"\b(?:Universit|Institut|Department|College|School of|Laborator)")

@@ -80,6 +80,7 @@ class Document:
     is_slides: bool = False
     rows: dict[int, dict[str, Any]] = field(default_factory=dict)
     omissions: list[Omission] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # for the user
 
     def leave_out(self, reason: Reason, text: str, page: int | None = None) -> None:
         words = [word for word in text.split() if word != "."]  # without dot leaders

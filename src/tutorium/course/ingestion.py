@@ -25,6 +25,8 @@ from tutorium.support.checks import validated
 from tutorium.support.files import StrPath, replacing
 from tutorium.support.progress import progress_bar
 
+_MOST_CHARACTERS_A_WORD = 50
+_PLACEHOLDER_SUBJECTS = ("unspecified", "(unspecified)")
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled|anonymous|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$|^slide \d"
     r"|^microsoft |\.\w{3,4}$|^\S+_\S+$",
@@ -101,7 +103,9 @@ def _write(ingestion: Ingestion, out: StrPath | None, report: StrPath | None) ->
 
 def _read(path: Path, result: FileResult, labels: dict[str, str], owners: dict[str, str]) -> None:
     document = read_document(path)
+    _check_text(document)
     clean(document)
+    result.notes += document.notes
     rows = list(_cut_rows(document, result, labels)) or list(_stored_rows(document, result.file))
     ids: dict[str, str] = {}
     copies: Counter[str] = Counter()
@@ -116,6 +120,15 @@ def _read(path: Path, result: FileResult, labels: dict[str, str], owners: dict[s
             result.excerpts.append(_with_graph(excerpt, place))
             progress.update()
     result.omissions = sorted(document.omissions, key=lambda omission: omission.page or 0)
+
+
+def _check_text(document: Document) -> None:
+    """Refuse what would otherwise give no excerpt and no reason."""
+    texts = [block.text for block in document.blocks if block.text]
+    if not (texts or document.rows or any(omission.words for omission in document.omissions)):
+        raise InputError("it holds no text; pictures are not read")
+    if sum(map(len, texts)) > _MOST_CHARACTERS_A_WORD * sum(b.words for b in document.blocks):
+        raise InputError("its text has hardly any spaces, so it cannot be cut into words")
 
 
 def _stored_rows(document: Document, file: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -153,7 +166,7 @@ def _subject(fields: dict[str, Any], result: FileResult) -> str | None:
         metadata.get("subject") if isinstance(metadata, dict) else None
     )
     try:
-        return canonical_subject(None if named == "unspecified" else named)
+        return canonical_subject(None if named in _PLACEHOLDER_SUBJECTS else named)
     except InputError as error:
         result.notes.append(f"ignored its {error}")
         return None

@@ -37,7 +37,8 @@ def find_sources(paths: Iterable[StrPath], outputs: Iterable[StrPath] = ()) -> S
     sources = Sources()
 
     def name_of(path: Path) -> str:
-        return os.fsencode(path.relative_to(root).as_posix()).decode(errors="backslashreplace")
+        name = path if root == root.parent else path.relative_to(root)
+        return os.fsencode(name.as_posix()).decode(errors="backslashreplace")
 
     def refuse(error: OSError) -> None:
         sources.unreadable[name_of(Path(error.filename))] = f"it cannot be read: {error.strerror}"

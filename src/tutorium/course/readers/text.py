@@ -9,6 +9,7 @@ from tutorium.course.document import Block, Document, Kind, Reason, list_item, t
 from tutorium.course.front_matter import split_front_matter
 from tutorium.course.readers.ruled_tables import ruled_rows
 from tutorium.course.unwrapping import Unwrapper
+from tutorium.errors import InputError
 from tutorium.support.files import decode
 
 _GUTENBERG_START = re.compile(r"^\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,300}\*+", re.M)
@@ -20,11 +21,15 @@ _CHAPTER = re.compile(r"(?:chapter|part|book|lecture|lesson|unit|section) +[\div
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)*")
 _ITALICS = re.compile(r"(?<!\w)_([^\W_][^_]{0,200})_(?!\w)")
 _PICTURE = re.compile(r"\[(?:Illustration|Figure|Image)\b[^\]]*\]")
+_OTHER_FORMATS = {b"%PDF-": "a PDF file", b"{\\rtf": "rich text", b"PK\3\4": "a zip or Office file"}
 _WIDEST_WRAP = 135
 _MOST_HEADING_WORDS = 12
 
 
 def decode_text(data: bytes) -> str:
+    for signature, name in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise InputError(f"it is {name}, whatever its name says")
     return prose.normalise(decode(data, "it"))
 
 

@@ -167,6 +167,8 @@ def _choices(sentence: Sentence, index: int, nouns: set[str]) -> dict[str, float
     if word in _REPORTING_VERBS and sentence.word(index + 1) in {"that", "how"}:
         return {VERB_S: 0.0, PLURAL: 4.0}
     readings = _readings(word)
+    if VERB_S in readings and index and sentence.word(index + 1) in {"how", "whether"}:
+        return readings | {VERB_S: 0.0, PLURAL: _UNUSUAL_READING}
     if word in wordlists.FUNCTION_WORDS or word in wordlists.NUMBERS:
         return readings
     if (

@@ -24,7 +24,8 @@ _LEAST_LEGIBLE_SHARE = 0.4
 def read(data: bytes) -> Document:
     pages = []
     characters = 0
-    with opened(data) as pdf, progress_bar("Reading", len(pdf), "page") as progress:
+    notes: list[str] = []
+    with opened(data, notes) as pdf, progress_bar("Reading", len(pdf), "page") as progress:
         fields = {name.lower(): pdf.get_metadata_value(name) for name in ("Title", "Subject")}
         outline = {entry.get_title() for entry in pdf.get_toc()}
         for number in range(1, len(pdf) + 1):
@@ -33,7 +34,7 @@ def read(data: bytes) -> Document:
             if characters > MAX_CHARACTERS:
                 raise InputError(f"it is too large: the limit is {MAX_CHARACTERS:,} characters")
             progress.update()
-    document = Document(fields=fields, is_slides=_are_slides(pages))
+    document = Document(fields=fields, is_slides=_are_slides(pages), notes=notes)
     layout.drop_running_lines(pages, document)
     _check_text(pages, document)
     for page in pages:

@@ -70,6 +70,7 @@ class _Builder:
         self._paragraphs: list[_Paragraph] = []
         self._current: _Paragraph | None = None  # with nothing after it but footnotes
         self._broken: _Paragraph | None = None  # stopped in mid-sentence by a table or a box
+        self._note: _Paragraph | None = None  # a footnote that may go on under the next page
 
     def add(self, group: Group, page: int) -> None:
         first = group.first
@@ -95,7 +96,7 @@ class _Builder:
         elif is_small and page == 1 and (_IMPRINT.search(group.text) or len(group.lines) < 3):
             self._document.leave_out(Reason.BOILERPLATE, group.text, page)
         else:
-            self._add_text(group, page, is_footnote=is_small)
+            self._add_text(group, page, is_small=is_small)
 
     def finish(self) -> list[Block]:
         blocks = self._blocks
@@ -107,23 +108,33 @@ class _Builder:
         return [replace(b, level=levels[b.level]) if b.kind is Kind.HEADING else b for b in blocks]
 
     def _start(self, block: Block) -> None:
-        if self._current and self._current.is_open and not ends_paragraph(self._current.last):
-            self._broken = self._broken or self._current
+        current = self._current
+        is_cut = current and current.is_open and not ends_paragraph(current.last)
+        if is_cut and block.kind is not Kind.FORMULA:  # a formula is the sentence going on
+            self._broken = self._broken or current
         if self._broken and (block.page or 0) - self._broken.page > _MOST_PAGES_INTERRUPTING:
             self._broken = None
         self._current = None
         self._blocks.append(block)
 
-    def _add_text(self, group: Group, page: int, *, is_footnote: bool) -> None:
+    def _add_text(self, group: Group, page: int, *, is_small: bool) -> None:
         marker, text = prose.split_marker(_EMPTY_OUTPUT.sub("", self._setting.joined(group)))
         block = list_item(text, 0, marker, page) if marker else Block(Kind.PARAGRAPH, text, page)
-        if is_footnote and self._current and not is_same_size(self._current.last, group.first):
-            self._blocks.append(block)
+        if is_small and text[0].islower() and self._note and not ends_paragraph(self._note.last):
+            self._note.pieces.append(text)
+            self._note.last = group.lines[-1]
             return
-        self._start(block)
-        index = len(self._blocks) - 1
-        self._current = _Paragraph(index, [block.text], group.lines[-1], page, group.is_open)
-        self._paragraphs.append(self._current)
+        paragraph = _Paragraph(
+            len(self._blocks), [block.text], group.lines[-1], page, group.is_open
+        )
+        self._paragraphs.append(paragraph)
+        if is_small and self._current and not is_same_size(self._current.last, group.first):
+            self._blocks.append(block)
+        else:
+            self._start(block)
+            self._current = paragraph
+        if is_small:
+            self._note = paragraph if group.is_open else None
 
     def _add_table(self, group: Group, page: int) -> None:
         """Rules and wrapped cells part a table's rows; pieces with the same columns are joined."""

@@ -18,18 +18,21 @@ MAX_INFLATED_BYTES = 2000 * MEGABYTE
 
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
+_DEFLATED = re.compile(rb"/Filter[\s\[]*/FlateDecode")
 _SEARCHED_BYTES = 2048
 _STEP_BYTES = 16_384  # which inflate to 17 MB at most
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[Any]:
+def opened(data: bytes, notes: list[str]) -> Iterator[Any]:
+    """The PDF, if it can be read. Damage that leaves the rest readable goes into `notes`."""
     if b"%PDF-" not in data[:_SEARCHED_BYTES]:
         raise InputError("it is not a PDF file")
     # PDFium would recover the first pages of a broken download without a word.
     if b"%%EOF" not in data.rstrip(b"\0")[-_SEARCHED_BYTES:]:
         raise InputError("it is truncated: the end of the PDF is missing")
-    _check_inflation(data)
+    if _count_damaged_streams(data) and b"/Encrypt" not in data:
+        notes.append("parts of it are damaged, so some text may be missing")
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
@@ -41,13 +44,14 @@ def opened(data: bytes) -> Iterator[Any]:
         raise InputError("it is damaged: its pages cannot be read") from error
 
 
-def _check_inflation(data: bytes) -> None:
-    """PDFium inflates a page's streams whole, so they are measured first, and not kept."""
-    total = position = 0
+def _count_damaged_streams(data: bytes) -> int:
+    """Also refuses a zip bomb: PDFium inflates streams whole, so they are measured first."""
+    total = position = damaged = 0
     while start := _STREAM.search(data, position):
         position = start.end()
         header = data[max(0, start.start() - _SEARCHED_BYTES) : start.start()]
-        if _PICTURE.search(header.rpartition(b" obj")[2]):  # never decoded for text
+        header = header.rpartition(b" obj")[2]
+        if _PICTURE.search(header):  # never decoded for text
             continue
         inflater = zlib.decompressobj()
         size = 0
@@ -55,6 +59,7 @@ def _check_inflation(data: bytes) -> None:
             try:
                 size += len(inflater.decompress(data[at : at + _STEP_BYTES]))
             except zlib.error:
+                damaged += bool(_DEFLATED.search(header))
                 break
             if size > MAX_STREAM_BYTES or total + size > MAX_INFLATED_BYTES:
                 raise InputError("it is too large: its streams inflate like a zip bomb")
@@ -62,3 +67,4 @@ def _check_inflation(data: bytes) -> None:
                 break
             position = at + _STEP_BYTES
         total += size
+    return damaged

@@ -11,7 +11,7 @@ from tutorium.course import prose
 from tutorium.course.document import Document, Reason
 from tutorium.course.readers.pdf.lines import Line, Page
 
-_MARGIN_SHARE = 0.16
+_MARGIN_SHARE = 0.18
 _MOST_MARGIN_ROWS = 3
 _PAGE_NUMBER = re.compile(
     r"[-–\s]*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of) ?\d+)?[-–\s]*", re.I
@@ -81,18 +81,20 @@ def _pattern(line: Line) -> str:
 
 
 def _margin_lines(page: Page) -> Iterator[Line]:
-    """The outermost rows at the top and the bottom, where a gap sets them off from the rest."""
+    """The rows at the top and the bottom that a gap sets off, or else the outermost one."""
     for sign, edge in ((1, page.top), (-1, page.top + page.height)):
         lines = sorted(page.lines, key=lambda line: sign * line.y)
-        rows = 1
+        rows, count = 1, 0
         for index, line in enumerate(lines):
             if abs(line.y - edge) > _MARGIN_SHARE * page.height or rows > _MOST_MARGIN_ROWS:
                 break
             gap = abs(lines[index + 1].y - line.y) if index + 1 < len(lines) else page.height
             if gap > 1.7 * line.size:
-                yield from lines[: index + 1]
+                count = index + 1
                 break
+            count += rows == 1 and not line.monospaced
             rows += gap > 0.6 * line.size
+        yield from lines[:count]
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
