@@ -26,7 +26,7 @@ from tutorium.evaluation.intervals import interval
 from tutorium.integrations.trl import ExplanationReward, teaching_dataset
 from tutorium.support.progress import progress_bar
 from tutorium.teaching import Passages, grade_request, messages_for, versions
-from tutorium.teaching.episode import REPORTED
+from tutorium.teaching.figures import figures
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
@@ -134,18 +134,17 @@ def held_out_scores(name, path, grader):
         rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     else:
         rows = list(explain(name, passages.excerpts))
-    figures = []
+    scores = []
     with progress_bar(path.stem, len(rows), "answer") as bar:
         for row in rows:
             [grade] = grader.grade_many([grade_request(passages.find(row["id"]), row["response"])])
             row["grade"] = grade.to_dict()
-            guards = {f"guard: {guard}": value for guard, value in grade.guards.items()}
-            figures.append({name: grade[name] for name in ("reward", *REPORTED)} | guards)
+            scores.append({"reward": grade.reward} | figures(row["grade"]))
             bar.update()
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
     return {
-        name: np.reshape([each[name] for each in figures], (len(passages), -1)).mean(axis=1)
-        for name in figures[0]
+        name: np.reshape([each[name] for each in scores], (len(passages), -1)).mean(axis=1)
+        for name in scores[0]
     }
 
 

@@ -14,6 +14,8 @@ parser = argparse.ArgumentParser()
 parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
 parser.add_argument("--course", help="a file from `tutorium ingest`; default: the bundled course")
 parser.add_argument("--url", help="grade on this `tutorium serve` and not in this process")
+parser.add_argument("--device", help="grade on torch, such as cuda; default: the CPU")
+parser.add_argument("--nli", help="the grader's NLI model: large (default), or the quicker base")
 parser.add_argument("--steps", type=int, default=100)
 parser.add_argument("--group", type=int, default=8, help="explanations of each passage")
 parser.add_argument("--max-tokens", type=int, default=320)
@@ -22,7 +24,7 @@ options = parser.parse_args()
 gpu = torch.cuda.is_available()
 trainer = GRPOTrainer(
     model=options.model,
-    reward_funcs=ExplanationReward(url=options.url),
+    reward_funcs=ExplanationReward(url=options.url, device=options.device, nli=options.nli),
     train_dataset=teaching_dataset(options.course),
     args=GRPOConfig(
         output_dir="outputs/explainer",

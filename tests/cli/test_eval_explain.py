@@ -67,12 +67,8 @@ def test_the_report_has_intervals_by_subject_and_metric(evaluate):
         status, report, _ = evaluate(server, "--episodes", 14)
 
     grades = expected_grades(EXCERPTS[:14])
-    assert (status, report["task"], report["policy"], report["episodes"]) == (
-        0,
-        "explain",
-        "llm",
-        14,
-    )
+    assert (status, report["episodes"]) == (0, 14)
+    assert (report["task"], report["policy"]) == ("explain", "llm")
     assert report["score"] == report["return"] == interval([g.reward for g in grades]).to_dict()
     assert set(report["subjects"]) == set(SUBJECTS)
     physics = [g for g, e in zip(grades, EXCERPTS, strict=False) if e.subject == "physics"]
@@ -80,6 +76,8 @@ def test_the_report_has_intervals_by_subject_and_metric(evaluate):
         assert report["metrics"][name] == interval([g[name] for g in grades]).to_dict()
         by_subject = report["subjects"]["physics"]["metrics"][name]
         assert by_subject == interval([g[name] for g in physics]).to_dict()
+    on_topic = interval([grade.guards["on_topic"] for grade in grades])
+    assert report["metrics"]["guard_on_topic"] == on_topic.to_dict()
     assert report["versions"] == Grader().versions() | {"environment": "teaching-env-v0"}
     assert not list(Path().iterdir())
 
@@ -204,6 +202,7 @@ def test_ctrl_c_does_not_wait_for_open_requests_and_the_run_goes_on_later(evalua
     ("flags", "cause"),
     [
         (["--policy", "heuristic"], "--policy llm"),
+        (["--max-steps", 3], "--max-steps"),
         (["--episodes", 0], "episodes"),
         (["--concurrency", 0], "concurrency"),
         (["--course", "missing.jsonl"], "missing.jsonl"),
@@ -226,4 +225,4 @@ def test_the_example_prints_a_table_and_writes_each_reply(tmp_path):
     [row] = read_rows(tmp_path, "replies.jsonl")
     assert (row["passage"], row["response"]) == ("tides", ABOUT_TIDES)
     assert f"physics {row['reward']:.3f} [" in " ".join(result.stdout.split())
-    assert all(name in result.stdout for name in METRICS)
+    assert all(name in result.stdout for name in (*METRICS, "--split all"))

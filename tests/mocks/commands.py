@@ -10,6 +10,7 @@ from huggingface_hub.constants import HF_HUB_CACHE
 
 from tests.explanation.fakes import WordEmbedder, fake_models
 from tutorium.errors import ModelError
+from tutorium.explanation import METRICS
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
@@ -55,6 +56,13 @@ def first_sentence(request):
     return f"In short: {request['messages'][-1]['content'].split('. ')[0]}."
 
 
+def expected_figures(grade):
+    """What every trainer reports beside the reward."""
+    fields = (*METRICS, "copy_rate", "composite", "passed")
+    guards = {f"guard_{name}": value for name, value in grade.guards.items()}
+    return {name: grade[name] for name in fields} | guards
+
+
 def write_course(folder, *rows):
     path = Path(folder, "course.jsonl")
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
@@ -77,7 +85,6 @@ def run(command, server, folder, *, real_models=False, **variables):
         "HOME": str(folder),
         # Compiling these packages is most of a command's time, so it is done once.
         "PYTHONDONTWRITEBYTECODE": "",
-        "PYTHONPYCACHEPREFIX": str(Path(sys.prefix, "bytecode")),
         "HF_HUB_CACHE": HF_HUB_CACHE,
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "API_BASE_URL": server.url,

@@ -40,6 +40,12 @@ def test_the_reward_is_the_graders_with_the_rows_subject_and_graph(episode):
     }
 
 
+def test_the_action_is_one_required_string_so_that_verifiers_can_pass_raw_text():
+    schema = Explanation.model_json_schema()
+    assert schema["required"] == list(schema["properties"]) == ["explanation"]
+    assert schema["properties"]["explanation"]["type"] == "string"
+
+
 def test_a_chosen_seed_replays_the_episode():
     episode = TeachingEpisode()
     assert TeachingEpisode(seed=episode.state()["seed"]).excerpt == episode.excerpt

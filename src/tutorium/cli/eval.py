@@ -33,7 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--episodes",
         type=int,
         metavar="N",
-        help=f"default for a tutor: {DEFAULT_EPISODES}, and {DEFAULT_HOSTED_EPISODES} for llm",
+        help=f"default: {DEFAULT_EPISODES}; for llm {DEFAULT_HOSTED_EPISODES}, "
+        "or for explain one a passage",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="the first episode's")
     parser.add_argument("--reward", default=REWARDS[0], choices=REWARDS, help="what `return` sums")

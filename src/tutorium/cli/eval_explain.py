@@ -5,20 +5,27 @@ from typing import Any
 
 from tutorium.cli import eval_text
 from tutorium.cli.eval_text import line
+from tutorium.errors import InputError
 
 
 def run(options: argparse.Namespace) -> int:
     from tutorium.evaluation.explaining import ExplainingRun
     from tutorium.teaching import Passages
 
+    for flag in ("students", "curriculum", "max_steps"):
+        if getattr(options, flag) is not None:
+            name = flag.replace("_", "-")
+            raise InputError(f"--{name} does not apply to explain, which has no simulated student")
     return eval_text.run(options, ExplainingRun, Passages, _table, default_split="test")
 
 
 def _table(report: dict[str, Any]) -> str:
+    hint = "" if report["split"] == "all" else " (--split all takes every passage)"
     return "\n".join(
         [
-            f"{report['model']} on explain: {report['episodes']} episodes, "
-            f"{report['passages']} passages; means with 95% intervals",
+            f"{report['model']} on explain: means with 95% intervals",
+            f"course: {report['course']}, split: {report['split']}{hint}",
+            f"episodes: {report['episodes']}, passages: {report['passages']}",
             line("score", report["score"]),
             "By metric",
             *(line(name, bounds) for name, bounds in report["metrics"].items()),

@@ -18,7 +18,8 @@ from tutorium.support.checks import whole_number
 from tutorium.support.files import StrPath
 from tutorium.support.progress import progress_bar
 from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for, versions
-from tutorium.teaching.episode import REPORTED, TASK_ID
+from tutorium.teaching.episode import TASK_ID
+from tutorium.teaching.figures import figure_names, figures
 from tutorium.tutoring.batch import MAX_SEED
 from tutorium.tutors.chat import ChatModel
 
@@ -93,7 +94,7 @@ def _summary(attempts: Sequence[Attempt]) -> dict[str, Any]:
         "episodes": len(graded),
         "passages": len({attempt.excerpt.id for attempt in graded}),
         "score": _over_passages(graded, "reward").to_dict(),
-        "metrics": {name: _over_passages(graded, name).to_dict() for name in REPORTED},
+        "metrics": {name: _over_passages(graded, name).to_dict() for name in figure_names()},
     }
 
 
@@ -102,7 +103,8 @@ def _over_passages(attempts: Sequence[Attempt], name: str) -> Interval:
     values = defaultdict(list)
     for attempt in attempts:
         if attempt.grade is not None:
-            values[attempt.excerpt.id].append(attempt.grade[name])
+            numbers = figures(attempt.grade) | {"reward": attempt.grade["reward"]}
+            values[attempt.excerpt.id].append(numbers[name])
     return interval([fmean(repeats) for repeats in values.values()])
 
 

@@ -1,22 +1,15 @@
-"""What the trainers' adapters share: one grader a process, and the numbers that they report."""
+"""What the trainers' adapters share: the rewards' names, and one grader a process."""
 
-from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tutorium.teaching.batching import GradeQueue
-from tutorium.teaching.episode import REPORTED
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grader
 
 REWARD_NAME = "explanation_reward"
 LESSON_REWARD_NAME = "lesson_score"
-
-
-def reported(grade: Mapping[str, Any]) -> dict[str, float]:
-    """The numbers that stand beside the reward, from `Grade.to_dict()`."""
-    return {name: float(grade[name]) for name in REPORTED}
 
 
 @cache

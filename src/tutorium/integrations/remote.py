@@ -37,8 +37,12 @@ class RemoteGrader:
     token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if not self.url.startswith(("http://", "https://")):
-            raise InputError(f"the server's url must start with http:// or https://: {self.url}")
+        try:
+            address = httpx.URL(self.url)
+        except httpx.InvalidURL as error:
+            raise InputError(f"the server's url is not valid: {error}") from error
+        if address.scheme not in ("http", "https") or not address.host:
+            raise InputError(f"the server's url must be like http://HOST:7860, not {self.url!r}")
 
     def grade_items(self, items: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One grade an item, in order. An item that gets none raises."""

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 ENVIRONMENT = "teaching-env"
 ENVIRONMENT_VERSION = "v0"
 TASK_ID = "explain"
-# The numbers of a grade that every integration reports beside the reward.
-REPORTED = (*METRICS, "copy_rate", "composite", "passed")
 
 _CHOSEN_SEED_BITS = 32
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 
 from tutorium.course import Excerpt, load_course
+from tutorium.errors import InputError
 from tutorium.explanation.subjects import canonical_subject
 from tutorium.support.checks import unknown
 from tutorium.support.files import StrPath
@@ -48,6 +49,23 @@ class Passages:
         if passage_id not in self._by_id:
             raise unknown("passage", passage_id, self._by_id)
         return self._by_id[passage_id]
+
+
+def gradable(passages: Passages) -> Passages:
+    """Refuse now what the grader would refuse hours into a training run. No model is loaded."""
+    from tutorium.explanation.concepts import supplied
+    from tutorium.explanation.source import check_source
+
+    for excerpt in passages:
+        try:
+            check_source(excerpt.text)
+            pairs = supplied.checked_prerequisites(excerpt.prerequisites or [])
+            named = list(dict.fromkeys(chain.from_iterable(pairs)))
+            concepts = named if excerpt.concepts is None else excerpt.concepts
+            supplied.resolved(pairs, supplied.checked_concepts(concepts))
+        except InputError as error:
+            raise InputError(f"the passage {excerpt.id!r} cannot be graded: {error}") from error
+    return passages
 
 
 def _shuffle_key(excerpt: Excerpt) -> bytes:

@@ -5,11 +5,19 @@ import socket
 
 import pytest
 
-from tests.mocks.commands import ABOUT_TIDES, BREAKS_THE_GRADER, TIDES, YEAST, breakable_models
+from tests.mocks.commands import (
+    ABOUT_TIDES,
+    BREAKS_THE_GRADER,
+    TIDES,
+    YEAST,
+    breakable_models,
+    expected_figures,
+    write_course,
+)
 from tutorium.errors import InputError, ModelError
-from tutorium.explanation import METRICS, Grader
+from tutorium.explanation import Grader
 from tutorium.integrations import remote
-from tutorium.integrations.trl import ExplanationReward, explaining
+from tutorium.integrations.trl import ExplanationReward, explaining, teaching_dataset
 from tutorium.server import Settings, create_app, grade_batch, serving
 
 GRADER = Grader(breakable_models())
@@ -53,8 +61,9 @@ def test_a_step_gets_the_graders_rewards_and_logs_every_metric(reward):
     metrics, extras = {}, {}
     assert reward(**STEP, log_metric=metrics.__setitem__, log_extra=extras.__setitem__) == REWARDS
     assert reward.__name__ == "explanation_reward"
-    for name in (*METRICS, "copy_rate", "composite", "passed"):
-        assert metrics[f"explanation/{name}"] == pytest.approx(sum(g[name] for g in GRADES) / 3)
+    rows = [expected_figures(grade) for grade in GRADES]
+    means = {f"explanation/{name}": sum(row[name] for row in rows) / 3 for name in rows[0]}
+    assert metrics == pytest.approx(means)
     assert extras["findings"][2] == GRADES[2].findings[0].message
 
 
@@ -70,6 +79,20 @@ def test_an_unknown_subject_is_bad_input(reward):
 
 def test_an_endless_reply_earns_nothing_and_does_not_stop_the_run(reward):
     assert reward(["tide " * 300_000], source=[TIDES["text"]]) == [0]
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"text": "Tide. " * 20_000}, "limit"),
+        ({"text": "La lune attire les océans et elle est la cause des marées."}, "English"),
+        ({"prerequisites": [["gravity", "moon"]]}, "moon"),
+        ({"concepts": None, "prerequisites": [["pull", "bulge"], ["bulge", "pull"]]}, "cycle"),
+    ],
+)
+def test_a_passage_that_would_stop_training_is_named_before_it_starts(tmp_path, fault, cause):
+    with pytest.raises(InputError, match=f"'tides' cannot be graded.*{cause}"):
+        teaching_dataset(write_course(tmp_path, YEAST, TIDES | fault), None)
 
 
 def test_a_step_is_one_batch(monkeypatch):
@@ -106,7 +129,13 @@ def test_a_missing_source_is_named(columns):
 
 @pytest.mark.parametrize(
     "options",
-    [{"url": "localhost:7860"}, {"url": "http://127.0.0.1", "device": "cpu"}, {"token": "t"}],
+    [
+        {"url": "localhost:7860"},
+        {"url": "http://127.0.0.1:PORT"},
+        {"url": "http://"},
+        {"url": "http://127.0.0.1", "device": "cpu"},
+        {"token": "t"},
+    ],
 )
 def test_options_that_cannot_work_are_refused_at_once(options):
     with pytest.raises(InputError, match="url"):

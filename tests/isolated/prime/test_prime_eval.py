@@ -12,11 +12,11 @@ import pytest
 
 from tests.explanation.fakes import fake_models
 from tests.mocks.commands import (
-    ABOUT_TIDES,
     BREAKS_THE_GRADER,
     EXAMPLES,
     TIDES,
     YEAST,
+    expected_figures,
     first_sentence,
     read_rows,
     run,
@@ -28,7 +28,6 @@ from tutorium.teaching import Passages, grade_request, messages_for
 
 COMMAND = ["prime", "eval", "run", "teaching-env"]
 RESULTS = "**/outputs/evals/*/*/results.jsonl"
-REPORTED = (*METRICS, "copy_rate", "composite", "passed")
 
 
 def assert_nothing_was_uploaded(server):
@@ -47,32 +46,8 @@ def test_without_flags_five_passages_get_three_rollouts_from_the_real_grader(tmp
     for row in rows:
         assert row.get("error") is None
         assert 0 < row["reward"] < 0.3
-        assert set(REPORTED) <= set(row["metrics"])
+        assert set(METRICS) <= set(row["metrics"])
         assert Grader().versions().items() <= row["info"]["versions"].items()
-
-
-def test_the_examples_flags_reach_the_model_and_every_metric_is_the_graders(tmp_path):
-    with OpenAIServer(first_sentence) as server:
-        result = run([EXAMPLES / "prime_eval.sh"], server, tmp_path)
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert_nothing_was_uploaded(server)
-
-    excerpts = Passages(split="test").excerpts[:20]
-    _billing_probe, *requests = server.requests
-    assert len(requests) == 60
-    for request in requests:
-        assert request["messages"] in [messages_for(excerpt.text) for excerpt in excerpts]
-        assert (request["model"], request["temperature"]) == ("openai/gpt-4.1-mini", 0.7)
-        assert request["max_completion_tokens"] == 1024
-
-    rows = read_rows(tmp_path, RESULTS)
-    assert Counter(row["info"]["excerpt"]["id"] for row in rows) == {e.id: 3 for e in excerpts}
-    grader = Grader(fake_models())
-    for row in rows:
-        request = grade_request(excerpts[row["example_id"]], row["completion"][-1]["content"])
-        [grade] = grader.grade_many([request])
-        assert row["reward"] == grade.reward > 0
-        assert [row["metrics"][name] for name in REPORTED] == [grade[name] for name in REPORTED]
 
 
 def test_a_grader_failure_stops_the_run_and_saves_no_reward(tmp_path):
@@ -83,22 +58,36 @@ def test_a_grader_failure_stops_the_run_and_saves_no_reward(tmp_path):
     assert not any(path.read_text() for path in tmp_path.glob(RESULTS))
 
 
-def test_a_checkout_wins_over_a_hub_environment_and_takes_a_course(tmp_path):
+def test_the_example_takes_flags_and_a_course_and_a_checkout_wins_over_the_hub(tmp_path):
     shutil.copytree(EXAMPLES / "environments", tmp_path / "checkouts")
-    arguments = json.dumps({"course": write_course(tmp_path, TIDES, YEAST)})
-    flags = ["--env-dir-path", "checkouts", "--env-args", arguments, "--independent-scoring"]
+    course = write_course(tmp_path, TIDES, YEAST | {"split": "test"})
+    flags = ["--env-dir-path", "checkouts", "--env-args", json.dumps({"course": course})]
+    command = [EXAMPLES / "prime_eval.sh", *flags, "--independent-scoring"]
     try:
-        with OpenAIServer(ABOUT_TIDES) as server:
+        with OpenAIServer(first_sentence) as server:
             server.pages["/api/v1/environmentshub/primeintellect/teaching-env/@latest"] = {"id": 1}
             # The real home, for uv's settings: it installs the checkout.
             config = os.getenv("XDG_CONFIG_HOME", str(Path.home() / ".config"))
-            result = run([*COMMAND, *flags], server, tmp_path, XDG_CONFIG_HOME=config)
+            result = run(command, server, tmp_path, XDG_CONFIG_HOME=config)
     finally:
         uninstall = ["uv", "pip", "uninstall", "--python", sys.executable, "teaching-env"]
         subprocess.run([sys.executable, "-m", *uninstall], check=True, capture_output=True)
     assert result.returncode == 0, result.stdout + result.stderr
     assert not any("environmentshub" in path for _, path in server.calls)
+    assert_nothing_was_uploaded(server)
 
-    graph = {name: TIDES[name] for name in ("concepts", "prerequisites")}
-    grade = Grader(fake_models()).grade(TIDES["text"], ABOUT_TIDES, "physics", **graph)
-    assert [row["reward"] for row in read_rows(tmp_path, RESULTS)] == [grade.reward] * 3
+    excerpts = Passages(course).excerpts
+    _billing_probe, *requests = server.requests
+    for request in requests:
+        assert request["messages"] in [messages_for(excerpt.text) for excerpt in excerpts]
+        assert (request["model"], request["temperature"]) == ("openai/gpt-4.1-mini", 0.7)
+        assert request["max_completion_tokens"] == 1024
+
+    rows = read_rows(tmp_path, RESULTS)
+    assert Counter(row["info"]["excerpt"]["id"] for row in rows) == {"tides": 3, "yeast": 3}
+    grader = Grader(fake_models())
+    for row in rows:
+        request = grade_request(excerpts[row["example_id"]], row["completion"][-1]["content"])
+        [grade] = grader.grade_many([request])
+        assert row["reward"] == grade.reward > 0
+        assert expected_figures(grade).items() <= row["metrics"].items()

@@ -17,7 +17,7 @@ from tutorium.teaching import Passages, messages_for
 def test_the_example_trains_smollm2_on_the_real_reward(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     example = str(EXAMPLES / "trl_explain.py")
-    flags = ["--steps", "2", "--group", "2", "--max-tokens", "16"]
+    flags = ["--steps", "2", "--group", "2", "--max-tokens", "16", "--nli", "base"]
     course = write_course(tmp_path, TIDES, YEAST)
     monkeypatch.setattr(sys, "argv", [example, *flags, "--course", course])
     trainer = runpy.run_path(example)["trainer"]
@@ -28,7 +28,8 @@ def test_the_example_trains_smollm2_on_the_real_reward(monkeypatch, tmp_path):
         assert all(f"explanation/{name}" in step for name in METRICS)
     assert any(step["grad_norm"] > 0 for step in steps)
 
-    rewards = [Grader().grade(YEAST["text"], text).reward for text in trainer._logs["completion"]]
+    grader = Grader(nli="base")
+    rewards = [grader.grade(YEAST["text"], text).reward for text in trainer._logs["completion"]]
     assert steps[1]["reward"] == pytest.approx(sum(rewards) / 2)
 
     start = AutoModelForCausalLM.from_pretrained(trainer.model.name_or_path, dtype=torch.float32)

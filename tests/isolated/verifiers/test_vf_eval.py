@@ -9,13 +9,14 @@ from tests.mocks.commands import (
     EXAMPLES,
     TIDES,
     YEAST,
+    expected_figures,
     first_sentence,
     read_rows,
     run,
     write_course,
 )
 from tests.mocks.openai_server import Failure, OpenAIServer
-from tutorium.explanation import METRICS, Grader
+from tutorium.explanation import Grader
 from tutorium.teaching import Passages, grade_request, messages_for
 
 EXAMPLE = EXAMPLES / "vf_eval.sh"
@@ -47,8 +48,7 @@ def test_the_example_reports_every_metric_and_uploads_nothing(tmp_path):
         [grade] = grader.grade_many([grade_request(excerpt, reply)])
         assert trace["ok"]
         assert trace["rewards"]["explanation_reward"]["score"] == grade.reward > 0
-        names = (*METRICS, "copy_rate", "composite", "passed")
-        assert trace["metrics"] == {name: grade[name] for name in names}
+        assert trace["metrics"] == expected_figures(grade)
         assert trace["info"]["versions"] == grader.versions() | {"environment": "teaching-env-v0"}
 
 

@@ -10,7 +10,8 @@ from tutorium.integrations.remote import remote_grader
 from tutorium.integrations.trl.rows import as_dataset
 from tutorium.support.files import StrPath
 from tutorium.teaching import Passages, messages_for
-from tutorium.teaching.episode import REPORTED
+from tutorium.teaching.figures import figures
+from tutorium.teaching.passages import gradable
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -31,7 +32,7 @@ def teaching_dataset(course: StrPath | None = None, split: str | None = "train")
                 "source": excerpt.text,
                 **excerpt.model_dump(mode="json", include={"id", "subject", *graph}),
             }
-            for excerpt in Passages(course, split)
+            for excerpt in gradable(Passages(course, split))
         ]
     )
 
@@ -41,7 +42,7 @@ class ExplanationReward:
 
     It reads the passage from the column `source`, and `subject` (or `metadata.subject`),
     `concepts` and `prerequisites` where the dataset has them. It logs the step's mean of each
-    metric as `explanation/NAME`. If the grader fails, it raises.
+    metric and guard as `explanation/NAME`. If the grader fails, it raises.
 
     It grades in this process, with the `device` and `nli` of `load_models`, or on the
     `tutorium serve` at `url`, with that server's bearer `token` (by default $TUTORIUM_TOKEN).
@@ -69,8 +70,9 @@ class ExplanationReward:
     ) -> list[float]:
         grades = self._grade(_items(completions, columns))
         if log_metric is not None and grades:
-            for name in REPORTED:
-                log_metric(f"explanation/{name}", fmean(grade[name] for grade in grades))
+            rows = [figures(grade) for grade in grades]
+            for name in rows[0]:
+                log_metric(f"explanation/{name}", fmean(row[name] for row in rows))
         if log_extra is not None:
             log_extra("findings", [_findings(grade) for grade in grades])
         return [float(grade["reward"]) for grade in grades]

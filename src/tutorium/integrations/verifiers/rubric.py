@@ -10,15 +10,10 @@ from datasets import Dataset
 from tutorium.course import Excerpt
 from tutorium.explanation import PASS_MARK
 from tutorium.integrations.grading import REWARD_NAME
-from tutorium.teaching import (
-    ENVIRONMENT,
-    Passages,
-    grade_request,
-    messages_for,
-    versions,
-)
+from tutorium.teaching import ENVIRONMENT, Passages, grade_request, messages_for, versions
 from tutorium.teaching.batching import GradeQueue
-from tutorium.teaching.episode import REPORTED
+from tutorium.teaching.figures import figure_names, figures
+from tutorium.teaching.passages import gradable
 
 
 class GradeRubric(vf.Rubric):
@@ -31,9 +26,9 @@ class GradeRubric(vf.Rubric):
     def __init__(self, queue: GradeQueue) -> None:
         super().__init__()
         self._queue = queue
-        self.add_reward_func(_reader("reward", REWARD_NAME))
-        for name in REPORTED:
-            self.add_metric(_reader(name, name))
+        self.add_reward_func(_reader(REWARD_NAME))
+        for name in figure_names():
+            self.add_metric(_reader(name))
 
     async def score_rollout(self, state: vf.State) -> None:
         await self._grade(state)
@@ -50,9 +45,10 @@ class GradeRubric(vf.Rubric):
         state["info"].update(grade=grade.to_dict(), versions=versions(self._queue.grader))
 
 
-def _reader(field: str, name: str) -> Callable[[vf.State], float]:
+def _reader(name: str) -> Callable[[vf.State], float]:
     def read(state: vf.State) -> float:
-        return float(state["info"]["grade"][field])
+        grade = state["info"]["grade"]
+        return float(grade["reward"]) if name == REWARD_NAME else figures(grade)[name]
 
     read.__name__ = name
     return read
@@ -77,6 +73,6 @@ def _dataset(passages: Passages) -> Dataset:
                 "prompt": messages_for(excerpt.text),
                 "info": json.dumps({"excerpt": excerpt.to_row()}),
             }
-            for excerpt in passages
+            for excerpt in gradable(passages)
         ]
     )

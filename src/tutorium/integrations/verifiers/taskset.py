@@ -8,13 +8,15 @@ import verifiers.v1 as vf
 
 from tutorium.course import Excerpt
 from tutorium.explanation import GradeRequest
-from tutorium.integrations.grading import reported, shared_queue
+from tutorium.integrations.grading import shared_queue
 from tutorium.integrations.verifiers.local import (
     ChatHarness,
     LocalEnvConfig,
     upload_only_on_request,
 )
 from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, versions
+from tutorium.teaching.figures import figures
+from tutorium.teaching.passages import gradable
 
 __all__ = ["ChatHarness", "TeachingEnv", "TeachingTaskset"]
 
@@ -47,7 +49,7 @@ class TeachingTask(vf.Task[TeachingData, vf.State, GraderConfig]):
         queue = shared_queue(self.config.device, self.config.nli)
         request = grade_request(self.data.excerpt, trace.last_reply)
         grade = (await queue.grade(request)).to_dict()
-        trace.record_metrics(reported(grade))
+        trace.record_metrics(figures(grade))
         trace.info.update(grade=grade, versions=versions(queue.grader))
         return float(grade["reward"])
 
@@ -55,7 +57,7 @@ class TeachingTask(vf.Task[TeachingData, vf.State, GraderConfig]):
 class TeachingTaskset(vf.Taskset[TeachingTask, TeachingConfig]):
     def load(self) -> Iterator[TeachingTask]:
         split = None if self.config.split == "all" else self.config.split
-        for excerpt in Passages(self.config.course, split):
+        for excerpt in gradable(Passages(self.config.course, split)):
             data = TeachingData(
                 id=excerpt.id,
                 name=excerpt.title or excerpt.id,
