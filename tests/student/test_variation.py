@@ -48,12 +48,17 @@ def test_a_topic_has_a_spread_of_its_own():
     assert logit(batch.masteries).std(axis=0)[:2] == pytest.approx([0.6, 0.3], abs=0.01)
 
 
-def test_untaught_topics_can_be_spared_from_forgetting():
-    batch = started(memory=20, untaught_forgetting=0)
+@pytest.mark.parametrize("share", [0, 0.4])
+def test_only_what_was_taught_and_a_share_of_prior_knowledge_fade(share):
+    batch = started(memory=50, untaught_forgetting=share)
     practise(batch)
+    learned, lasting = batch.masteries[:, 0], (1 - share) * 0.5
     batch.abandon()
-    taught, *others = batch.masteries.mean(axis=0)
-    assert taught < 0.1
-    assert others == [0.5] * 24
-    spared = started(memory=20, untaught_forgetting=0, initial_ability=1)
-    assert spared.scores() == pytest.approx(expit(1.7))
+
+    def left(known, steps):
+        return lasting + (known - lasting) * np.exp(-steps / (50 * (0.7 + 0.5 * known)))
+
+    np.testing.assert_allclose(batch.masteries[:, 0], left(learned, 79))
+    np.testing.assert_allclose(batch.masteries[:, 1], left(0.5, 80))
+    taught, untaught = (expit(1.7 * logit(each)) for each in (left(learned, 99), left(0.5, 100)))
+    np.testing.assert_allclose(batch.scores(), (taught + 24 * untaught) / 25)

@@ -40,17 +40,18 @@ item's difficulty each have a mean and a variance of their own.
     ON_APTITUDE,
     ON_SPEED,
     VARIANCE,
+    GAINED,  # how far θ is expected to be from where it started
     RATE,
     NOISE,
     # The item at hand.
     DIFFICULTY,
     ITEM_VARIANCE,
     SLOTS,
-) = range(30)
+) = range(31)
 
 STUDENT = (APTITUDE, SPEED, APTITUDE_VARIANCE, COVARIANCE, SPEED_VARIANCE)
 POOLED = (POOLED_BASE, POOLED_ON_APTITUDE, POOLED_ON_SPEED, POOLED_VARIANCE)
-THETA = (BASE, ON_APTITUDE, ON_SPEED, VARIANCE)
+THETA = (BASE, ON_APTITUDE, ON_SPEED, VARIANCE, GAINED)
 
 # For a whole log, the slots before BASE come once, then a block a topic, then one an encounter.
 FIRST_TOPIC = BASE

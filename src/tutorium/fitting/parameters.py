@@ -44,8 +44,8 @@ PRIORS = {
     "form_spread": Prior(0.15, 1.0, 0.005, 3.0),
     "form_span": Prior(8.0, 1.0, 1.0, 1000.0),  # in answers: -1 / log(persistence)
     # The forgetting rate times the log's long gap, so that it has one scale in every log.
-    "forgetting": Prior(0.03, 2.0, 1e-5, 5.0),
-    "untaught_forgetting": Prior(0.3, 1.5, 0.002, 1.0),
+    "forgetting": Prior(0.3, 2.0, 1e-4, 100.0),
+    "untaught_forgetting": Prior(0.1, 2.0, 0.001, 1.0),
 }
 NAMES = tuple(PRIORS)
 # Each topic departs from these three, by a normal amount in their free scale.

@@ -29,7 +29,6 @@ SAME_IN_BOTH = (
     "zone_width",
     "confusion",
     "form_spread",
-    "untaught_forgetting",
 )
 
 
@@ -74,6 +73,7 @@ def population_of(
         discrimination=values.discrimination,
         form_persistence=math.exp(-1 / values.shared["form_span"]),
         memory=1 / rate if rate else None,
+        untaught_forgetting=values.shared["untaught_forgetting"] if rate else 1.0,
         curriculum=Curriculum.model_validate({"name": fields["name"], "subjects": subjects}),
         topics={
             str(topic): TopicParameters(
@@ -96,6 +96,7 @@ def values_of(population: Population, topics: Sequence[Topic | None]) -> tuple[V
     own = [population.topics.get(str(topic), usual) for topic in topics]
     shared = {name: getattr(population, name) for name in SAME_IN_BOTH}
     shared["forgetting"] = population.forgetting_rate
+    shared["untaught_forgetting"] = population.untaught_forgetting
     shared["form_span"] = -1 / math.log(max(population.form_persistence, 1e-300))
     abilities = [topic.initial_ability for topic in own]
     values = Values(

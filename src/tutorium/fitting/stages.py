@@ -46,8 +46,10 @@ def _mastery(theta: float) -> float:
 
 
 @inlined
-def _faded(theta: float, elapsed: float, forgetting_rate: float) -> float:
-    return formulas.ability(formulas.remembered(elapsed, _mastery(theta), forgetting_rate))
+def _faded(x: Floats, theta: float, elapsed: float) -> float:
+    lasting = (1.0 - x[b.UNTAUGHT_FORGETTING]) * _mastery(theta - x[b.GAINED])
+    left = formulas.remembered(elapsed, _mastery(theta), x[b.FORGETTING_RATE], lasting)
+    return formulas.ability(left)
 
 
 @inlined
@@ -79,6 +81,7 @@ def _theta(x: Floats) -> tuple[float, float]:
 @inlined
 def _move(x: Floats, low: float, high: float, deviation: float, by_speed: float) -> None:
     """Follow a change that took θ, one deviation either side of its mean, to `low` and `high`."""
+    x[b.GAINED] += (low + high) / 2 - _theta(x)[0]
     slope = (high - low) / (2 * deviation)
     x[b.ON_APTITUDE] *= slope
     x[b.ON_SPEED] = slope * x[b.ON_SPEED] + by_speed
@@ -90,10 +93,9 @@ def _move(x: Floats, low: float, high: float, deviation: float, by_speed: float)
 def recall(x: Floats, row: Any, link: Any) -> None:
     """Let a topic fade since its last visit, and add it to the mean θ that the answer draws on."""
     if link.elapsed > 0.0 and x[b.FORGETTING_RATE] > 0.0:
-        rate = x[b.FORGETTING_RATE] * (1.0 if link.opportunity else x[b.UNTAUGHT_FORGETTING])
         mean, deviation = _theta(x)
-        low = _faded(mean - deviation, link.elapsed, rate)
-        high = _faded(mean + deviation, link.elapsed, rate)
+        low = _faded(x, mean - deviation, link.elapsed)
+        high = _faded(x, mean + deviation, link.elapsed)
         _move(x, low, high, deviation, 0.0)
     kept = 0.0 if link.opens else 1.0
     x[b.POOLED_BASE] = kept * x[b.POOLED_BASE] + row.share * x[b.BASE]

@@ -21,6 +21,7 @@ from tutorium.student.state import (
     FORGETTING_RATE,
     FORM,
     GAIN,
+    LASTING,
     LEARNED,
     LEARNING_RATE,
     LOST,
@@ -67,9 +68,6 @@ def draw_students(
     if traits.form_spread:
         for i in range(len(streams)):
             vitals[FORM, start + i] = traits.form_spread * draw_bell(streams, i)
-    untaught_rate = work[1, : len(streams)]
-    for i in range(len(streams)):
-        untaught_rate[i] = traits.untaught_forgetting * forgetting_rate[i]
 
     for topic in range(len(parameters.topics)):
         mastery = students.memory[MASTERY, topic, start:stop]
@@ -82,7 +80,11 @@ def draw_students(
         for i in range(len(mastery)):
             known = clip(formulas.sigmoid(mastery[i]), LOWEST_MASTERY, HIGHEST_MASTERY)
             mastery[i] = learned[i] = peak[i] = known
-        _fading(mastery, untaught_rate, students.memory[FADING, topic, start:stop])
+        _fading(mastery, forgetting_rate, students.memory[FADING, topic, start:stop])
+        if traits.untaught_forgetting < 1.0:
+            lasting = students.memory[LASTING, topic, start:stop]
+            for i in range(len(mastery)):
+                lasting[i] = (1.0 - traits.untaught_forgetting) * mastery[i]
         students.last_visit[topic, start:stop] = 0
 
 
@@ -107,7 +109,7 @@ def teach(
     if parameters.traits[0].learning_noise:
         _scatter(parameters, students, start, stop, plan, quality, work)
     _fading(work[AFTER], students.vitals[FORGETTING_RATE, start:stop], work[NEW_FADING])
-    _forget(students, start, stop)
+    _forget(parameters, students, start, stop)
     _remember(students, start, stop, plan, work)
 
     effort = work[0]
@@ -123,7 +125,7 @@ def leave_untaught(
     """One step in which every topic fades."""
     students.vitals[GAIN, start:stop] = 0.0
     students.vitals[CORRECT, start:stop] = 0.0
-    _forget(students, start, stop)
+    _forget(parameters, students, start, stop)
     effort = work[0, : stop - start]
     effort[:] = 0.0
     _tire(parameters, students, start, stop, effort, 0.0)
@@ -251,8 +253,22 @@ def _fading(learned: Floats, forgetting_rate: Floats, out: Floats) -> None:
 
 
 @compiled
-def _forget(students: Students, start: int, stop: int) -> None:
+def _spare_what_lasts(students: Students, start: int, stop: int) -> None:
+    """Near what lasts, a step takes an ever smaller share of mastery."""
+    memory, forgetting_rate = students.memory, students.vitals[FORGETTING_RATE, start:stop]
+    for topic in range(memory.shape[1]):
+        mastery, fading = memory[MASTERY, topic, start:stop], memory[FADING, topic, start:stop]
+        lasting = memory[LASTING, topic, start:stop]
+        _fading(memory[LEARNED, topic, start:stop], forgetting_rate, fading)
+        for i in range(len(mastery)):
+            fading[i] *= max(1.0 - lasting[i] / mastery[i], 0.0)
+
+
+@compiled
+def _forget(parameters: Parameters, students: Students, start: int, stop: int) -> None:
     """R(t + 1) = R(t) R(1), so one product a topic follows the curve without an exponential."""
+    if parameters.traits[0].untaught_forgetting < 1.0:
+        _spare_what_lasts(students, start, stop)
     memory, vitals = students.memory, students.vitals
     clock, lost = vitals[CLOCK, start:stop], vitals[LOST, start:stop]
     forgetting_rate = vitals[FORGETTING_RATE, start:stop]

@@ -88,9 +88,13 @@ def retention(elapsed: float, learned: float, forgetting_rate: float) -> float:
 
 
 @inlined
-def remembered(elapsed: float, learned: float, forgetting_rate: float) -> float:
-    """Mastery `elapsed` steps after the last visit."""
-    return learned * max(retention(elapsed, learned, forgetting_rate), MEMORY_FLOOR)
+def remembered(
+    elapsed: float, learned: float, forgetting_rate: float, lasting: float = 0.0
+) -> float:
+    """Mastery `elapsed` steps after the last visit. Only what lies above `lasting` fades."""
+    kept = min(lasting, learned)
+    left = kept + (learned - kept) * retention(elapsed, learned, forgetting_rate)
+    return max(left, learned * MEMORY_FLOOR)
 
 
 @inlined

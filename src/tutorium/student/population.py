@@ -63,7 +63,7 @@ class Population(BaseModel):
 
     memory: float | None = Field(100.0, ge=1)  # τ in steps; None never forgets
     memory_spread: Spread = 0.0
-    # The share of the forgetting rate that applies to a topic until it is first taught.
+    # The share of what was known before any teaching that can be forgotten.
     untaught_forgetting: float = Field(1.0, ge=0, le=1)
 
     # Good and bad spells, which sway answers and leave mastery alone.

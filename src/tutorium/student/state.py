@@ -15,8 +15,9 @@ Floats = NDArray[np.float64]
 Records = NDArray[Any]
 
 # LEARNED is the mastery at the last visit, and FADING the share of mastery that a step takes.
-MEMORY_FIELDS = 4
-MASTERY, LEARNED, FADING, PEAK = range(MEMORY_FIELDS)
+# LASTING is the prior knowledge that cannot be forgotten, where `untaught_forgetting` is below 1.
+MEMORY_FIELDS = 5
+MASTERY, LEARNED, FADING, PEAK, LASTING = range(MEMORY_FIELDS)
 
 # GAIN, CORRECT and LOST describe the last step. LOST sums the other topics' relative losses.
 # FORM is a passing lift or dip in ability.

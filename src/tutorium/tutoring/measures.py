@@ -5,6 +5,7 @@ from tutorium.student.compiled import compiled, inlined
 from tutorium.student.state import (
     CLOCK,
     FORGETTING_RATE,
+    LASTING,
     LEARNED,
     MASTERY,
     PEAK,
@@ -127,16 +128,17 @@ def _delayed_test(
     students, right, theta = state.students, state.summary[DELAYED_TEST, start:stop], work[0]
     clock, rate = students.vitals[CLOCK, start:stop], students.vitals[FORGETTING_RATE, start:stop]
     delay, discrimination = rules.settings[0].test_delay, parameters.traits[0].discrimination
-    share, untaught = 1.0 / len(rules.scored_topics), parameters.traits[0].untaught_forgetting
+    share = 1.0 / len(rules.scored_topics)
     right[:] = 0.0
     for topic in rules.scored_topics:
         learned = students.memory[LEARNED, topic, start:stop]
+        lasting = students.memory[LASTING, topic, start:stop]
         last_visit = students.last_visit[topic, start:stop]
         difficulty = parameters.topics[topic].difficulties[formulas.MEDIUM]
         for i in range(len(right)):
             elapsed = clock[i] - last_visit[i] + delay
-            own_rate = rate[i] * (1.0 if last_visit[i] else untaught)
-            theta[i] = formulas.ability(formulas.remembered(elapsed, learned[i], own_rate))
+            left = formulas.remembered(elapsed, learned[i], rate[i], lasting[i])
+            theta[i] = formulas.ability(left)
         for i in range(len(right)):
             right[i] += share * formulas.probability_correct(theta[i], difficulty, discrimination)
 

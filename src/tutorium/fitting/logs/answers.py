@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -166,13 +167,18 @@ def _skills(cells: pd.DataFrame, separator: str, layout: str) -> tuple[pd.Series
         parts = text.split("_" if collapsed else separator)
         names = [values.identifier(" ".join(part.split())) for part in parts if part.strip()]
         for name in names:
-            labels.setdefault(name.casefold(), name)
-        keys[text] = SKILL_JOINER.join(sorted({name.casefold() for name in names}))
+            labels.setdefault(_skill_key(name), name)
+        keys[text] = SKILL_JOINER.join(sorted({_skill_key(name) for name in names}))
     skills = cells["skill"].map(keys).astype(object)
     if "label" in cells:
         named = cells["label"][(cells["label"] != "") & skills.isin(labels)]
         labels |= named.groupby(skills).min().to_dict()
     return skills, labels
+
+
+def _skill_key(name: str) -> str:
+    """Case, the width of letters and a closing full stop do not make another skill."""
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".") or name
 
 
 def _subjects(cells: pd.DataFrame, skills: pd.Series) -> dict[str, str]:

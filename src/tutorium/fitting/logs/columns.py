@@ -18,6 +18,7 @@ HEADERS = {
     "order": ("orderid", "order"),
     "subject": (),
 }
+_GO_TOGETHER = ({"skillid", "skillname"}, {"correctfirstattempt", "firstattempt"})
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,8 @@ def find_columns(header: Sequence[str], form: LogFormat, *, insist: bool) -> dic
         usual = [name for name in names if name in cells and name not in chosen.values()]
         if role not in chosen and usual:
             chosen[role] = usual[0]
+            if role in REQUIRED and usual[0] != role and set(usual) not in _GO_TOGETHER:
+                _refuse_rivals(role, [header[cells.index(name)].strip() for name in usual])
     if "skill" not in chosen:
         chosen |= _only_skill_model(header)
     if missing := [role for role in REQUIRED if role not in chosen]:
@@ -108,10 +111,14 @@ def find_columns(header: Sequence[str], form: LogFormat, *, insist: bool) -> dic
     return {role: cells.index(name) for role, name in chosen.items()}
 
 
+def _refuse_rivals(role: str, headers: list[str]) -> None:
+    if len(headers) > 1:
+        raise InputError(
+            f"the column for {role} could be {' or '.join(headers)}. Choose with --{role}-column"
+        )
+
+
 def _only_skill_model(header: Sequence[str]) -> dict[str, str]:
     models = [cell.strip() for cell in header if re.match(r"\s*kc\s*\(", cell, re.IGNORECASE)]
-    if len(models) > 1:
-        raise InputError(
-            f"there are several skill models: {', '.join(models)}. Choose one with --skill-column"
-        )
+    _refuse_rivals("skill", models)
     return {"skill": plain(models[0])} if models else {}

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -42,7 +43,7 @@ def read_table(text: str, form: LogFormat, *, insist: bool) -> Table:
     cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(columns), dtype=object)
     for role in cells:
         codes, values = pd.factorize(cells[role])
-        stripped = (value.strip() for value in values)
+        stripped = (unicodedata.normalize("NFC", value.strip()) for value in values)
         tidy = ["" if value.casefold() in MISSING else value for value in stripped]
         cells[role] = pd.Series(tidy, dtype=object).to_numpy()[codes]
     headers = {role: header[position].strip() for role, position in columns.items()}
@@ -88,12 +89,15 @@ def _rows(
         source: Iterator[list[str]] = reader
     else:
         source = (line.rstrip("\n").split(separator) for line in lines)
+    one_line_a_row = separator == "\t" and layout_name(header) == "DataShop"
     pick, width = itemgetter(*columns.values()), len(header)
     rows: dict[int, tuple[str, ...]] = {}
     line = skipped
     try:
         for row in source:
             first, line = line + 1, skipped + reader.line_num if quoted else line + 1
+            if one_line_a_row and line > first:
+                raise csv.Error("a value runs past the end of its line")
             if not "".join(row).strip() or row == header:
                 continue
             if "".join(row[width:]).strip():
