@@ -1,12 +1,12 @@
 """Train SmolLM2-135M-Instruct on the explanation reward, and see what it learned.
 
 Needs the `trl` extra:
-    python -m benchmarks.rl_evidence train FOLDER --minutes 60
+    python -m benchmarks.rl_evidence train FOLDER --cpu-minutes 60
     python -m benchmarks.rl_evidence report FOLDER
 
 `train` runs GRPO on the bundled train split. It leaves every completion in `training.jsonl`, the
 latest weights in `model/` and its cost in `run.json`. `report` has the model explain the test
-split before and after, and grades that. It keeps the answers in
+split before and after, and grades that with the default grader. It keeps the answers in
 `before.jsonl` and `after.jsonl`, so a later grader can be run on the same ones.
 """
 
@@ -34,10 +34,11 @@ SEED = 0
 TEMPERATURE = 0.7
 MAX_TOKENS = 128
 GROUP_SIZE = 8
-LEARNING_RATE = 4e-5
+LEARNING_RATE = 3e-5
 # The upper half. Nothing below it needs a gradient, which saves a third of the update's work.
 TRAINED_LAYERS = 15
-STEPS_BETWEEN_SAVES = 10
+TRAINING_NLI = "base"
+STEPS_BETWEEN_SAVES = 5
 ANSWERS_A_PASSAGE = 2
 PASSAGES_AT_ONCE = 14
 
@@ -50,19 +51,19 @@ def load(name, precision):
 
 
 class Budget(TrainerCallback):
-    """Stops training when the time is up, and records what the steps cost."""
+    """Stops training when the processor time is spent, and records what the steps cost."""
 
-    def __init__(self, folder, minutes):
-        self.folder, self.seconds = folder, 60 * minutes
+    def __init__(self, folder, cpu_minutes):
+        self.folder, self.seconds = folder, 60 * cpu_minutes
         self.wall_start, self.cpu_start = time.monotonic(), time.process_time()
 
     def on_step_end(self, args, state, control, model, **_):
         wall, cpu = time.monotonic() - self.wall_start, time.process_time() - self.cpu_start
-        control.should_training_stop = wall >= self.seconds
+        control.should_training_stop = cpu >= self.seconds
         if control.should_training_stop or state.global_step % STEPS_BETWEEN_SAVES == 0:
             model.save_pretrained(self.folder / "model")
             run = {"steps": state.global_step, "wall_seconds": wall, "cpu_seconds": cpu}
-            run["versions"] = versions(Grader())
+            run["versions"] = versions(Grader(nli=TRAINING_NLI))
             (self.folder / "run.json").write_text(json.dumps(run), "utf-8")
 
 
@@ -77,7 +78,7 @@ def recorded(reward, log):
     return explanation_reward
 
 
-def train(folder, minutes):
+def train(folder, cpu_minutes):
     folder.mkdir(parents=True)  # an earlier run's answers must not pass for this one's
     model, tokenizer = load(MODEL, torch.float32)
     model.requires_grad_(False)
@@ -106,10 +107,10 @@ def train(folder, minutes):
         OnePromptTrainer(
             model=model,
             processing_class=tokenizer,
-            reward_funcs=recorded(ExplanationReward(), log),
+            reward_funcs=recorded(ExplanationReward(nli=TRAINING_NLI), log),
             train_dataset=teaching_dataset(split="train"),
             args=config,
-            callbacks=[Budget(folder, minutes)],
+            callbacks=[Budget(folder, cpu_minutes)],
         ).train()
 
 
@@ -166,10 +167,10 @@ def main():
     )
     parser.add_argument("stage", choices=["train", "report"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--minutes", type=float, default=60, help="of training, by the clock")
+    parser.add_argument("--cpu-minutes", type=float, default=60, help="the budget of training")
     options = parser.parse_args()
     if options.stage == "train":
-        train(options.folder, options.minutes)
+        train(options.folder, options.cpu_minutes)
     else:
         report(options.folder)
 
