@@ -74,4 +74,5 @@ class Grade:
             for finding in grade["findings"]
         )
         values = {field.name: grade[field.name] for field in fields(cls)}
-        return cls(**values | {"findings": findings})
+        values["findings"] = findings
+        return cls(**values)

@@ -8,7 +8,7 @@ from tutorium.explanation.scales import ramp
 from tutorium.lesson.repetition import Wording, freshness, wording
 
 # The grader's guards stop above 0 so that poor answers rank. Up to here, nothing has been taught.
-HOLLOW_BELOW = 0.20
+HOLLOW_BELOW = 0.30
 # Values of the truth guard. At the pass mark, falsehood alone fails an explanation.
 TRUSTED_ABOVE = 0.90
 FALSE_BELOW = PASS_MARK

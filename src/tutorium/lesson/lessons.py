@@ -29,6 +29,7 @@ TASK = Task(
 )
 
 _MOST_NAMES_SHOWN = 8
+_REMEDY = "tutorium ingest FILE --topic TOPIC"
 
 logger = logging.getLogger("tutorium.lesson")
 
@@ -67,7 +68,9 @@ class Lessons:
         self.curriculum = curriculum_for(excerpts) if chosen is None else load_curriculum(chosen)
         self.students.parameters(self.curriculum)  # refuses students who do not fit it
         self._passages = passages_by_topic(excerpts, self.curriculum)
-        self._report_gaps(course or "the bundled course", warn=chosen is not None and not split)
+        self._check_topics(course or "the bundled course", warn=chosen is not None and not split)
+        if course is not None and not split:
+            self._check_rows(course, excerpts)
         self._linked: dict[int, set[int]] = {number: set() for number in self._passages}
         for later in self._passages:
             for earlier in self._passages.keys() & self.curriculum.earlier_topics[later]:
@@ -148,20 +151,28 @@ class Lessons:
         students = self.students.model_copy(update={"curriculum": None, "topics": own_values})
         return Scenario(TASK, students=students, curriculum=curriculum, max_steps=self.turns)
 
-    def _report_gaps(self, course: StrPath, *, warn: bool) -> None:
+    def _check_topics(self, course: StrPath, *, warn: bool) -> None:
         topics = self.curriculum.topics
         missing = [topic.topic for n, topic in enumerate(topics) if n not in self._passages]
-        names = ", ".join(missing[:_MOST_NAMES_SHOWN]) + ", ..." * (
-            len(missing) > _MOST_NAMES_SHOWN
-        )
         if not self._passages:
             raise InputError(
-                f"{course} has no passage for any topic of the curriculum ({names}); a lesson "
-                "needs a course whose rows name them: tutorium ingest FILE --topic TOPIC"
+                f"{course} has no passage for any topic of the curriculum ({_some(missing)}); "
+                f"a lesson needs a course whose rows name them: {_REMEDY}"
             )
         if missing and warn:
             message = "%s has no passage for %d of the %d topics, so no lesson has them: %s"
-            logger.warning(message, course, len(missing), len(topics), names)
+            logger.warning(message, course, len(missing), len(topics), _some(missing))
+
+    def _check_rows(self, course: StrPath, excerpts: Sequence[Excerpt]) -> None:
+        used = {excerpt.id for excerpt in self.excerpts}
+        if unused := [excerpt.id for excerpt in excerpts if excerpt.id not in used]:
+            message = "%s: no lesson has the rows that fit no topic (%s); name theirs: %s"
+            logger.warning(message, course, _some(unused), _REMEDY)
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES_SHOWN
+    return ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
 def _lot(seed: int, name: object) -> bytes:

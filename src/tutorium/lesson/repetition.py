@@ -9,9 +9,9 @@ from tutorium.explanation.words import is_content, stem, tokens, word_pairs
 
 Wording = frozenset[tuple[str, ...]]
 
-# Shares of an explanation's word pairs. Two written afresh for one passage stay below the first;
-# replacing every fourth word stays above the second.
-NEW_BELOW = 0.20
+# Shares of an explanation's word pairs. Two written afresh for one passage share 0.05 to 0.2,
+# mostly its terms. With every fourth word replaced, a text keeps about half.
+NEW_BELOW = 0.25
 SAME_ABOVE = 0.45
 KEPT_BY_A_REPEAT = 0.25
 _REACH = 3

@@ -20,7 +20,9 @@ from openenv.validation.runtime.collector import collect_runtime_evidence
 from openenv.validation.runtime.contracts import RuntimePlan
 from typer.testing import CliRunner
 
-from tests.server.harness import ACTION, TEXT, running, url_of
+from tests.lesson.playing import action_on
+from tests.server.harness import ACTION, TEXT, ScriptedGrader, running, url_of
+from tutorium.lesson import LessonEpisode
 from tutorium.tutoring import TASKS, Episode
 
 ROOT = Path(__file__).parents[3]
@@ -72,6 +74,19 @@ def test_a_group_with_one_seed_gets_one_passage_and_its_own_rewards(url):
     assert copy.metadata["copy_rate"] > 0.9
 
 
+def test_the_generic_client_plays_a_lesson_past_a_step_of_the_wrong_kind(url):
+    local, grader = LessonEpisode(seed=11), ScriptedGrader()
+    with GenericEnvClient(base_url=f"{url}/lesson").sync() as env:
+        assert env.reset(seed=11).observation == local.observation()
+        with pytest.raises(RuntimeError, match="expected an action"):
+            env.step({"explanation": TEXT})
+        for step in [action_on(local), {"explanation": TEXT}] * 10:
+            result, expected = env.step(step), local.step(step, grader)
+            seen = (result.observation, result.reward, result.done, result.metadata or {})
+            assert seen == expected
+    assert result.observation["score"] == local.score
+
+
 def test_refusals_reach_the_client_and_keep_its_episode(url):
     with GenericEnvClient(base_url=url).sync() as env:
         with pytest.raises(RuntimeError, match="call reset first"):
@@ -94,12 +109,13 @@ def test_the_client_can_send_the_token():
             pass
 
 
-@pytest.mark.parametrize("mount", ["", "/explain"])
+@pytest.mark.parametrize("mount", ["", "/explain", "/lesson"])
 def test_the_validator_passes_the_running_server(http, url, mount):
     report = validate("--url", url + mount)
     assert (report["passed"], report["standard_profile"]) == (True, "openenv-http/1.x")
     assert EnvironmentMetadata(**http.get(f"{mount}/metadata").json()).version
-    assert SchemaResponse(**http.get(f"{mount}/schema").json()).action["required"]
+    action = SchemaResponse(**http.get(f"{mount}/schema").json()).action
+    assert all(kind["required"] for kind in action.get("anyOf", [action]))
 
 
 def test_the_validator_passes_the_package(tmp_path):
@@ -113,16 +129,17 @@ def test_the_validator_passes_the_package(tmp_path):
 # The collector opens its socket in a way that `websockets` has deprecated.
 @pytest.mark.filterwarnings(r"ignore:connect\(\) must be used as a context manager")
 @pytest.mark.parametrize(
-    ("mount", "options", "action"),
+    ("mount", "options", "turn"),
     [
-        ("", {}, ACTION),
-        ("", {"task_id": "hidden_student", "max_steps": 3}, ACTION),
-        ("/explain", {}, {"explanation": TEXT}),
+        ("", {}, [ACTION]),
+        ("", {"task_id": "hidden_student", "max_steps": 3}, [ACTION]),
+        ("/explain", {}, [{"explanation": TEXT}]),
+        ("/lesson", {}, [action_on(LessonEpisode(seed=0)), {"explanation": TEXT}]),
     ],
 )
-def test_the_validators_runtime_graders_pass(url, mount, options, action):
+def test_the_validators_runtime_graders_pass(url, mount, options, turn):
     reset = {"episode_id": "probe", "seed": 0, "options": options}
-    plan = RuntimePlan(plan_schema_version="1", reset=reset, actions=[action] * 20)
+    plan = RuntimePlan(plan_schema_version="1", reset=reset, actions=(turn * 20)[:20])
     subject = SimpleNamespace(
         manifest=OpenEnvYamlParser().parse(ROOT),
         runtime_evidence=collect_runtime_evidence(url + mount, plan, episode_timeout_s=60),

@@ -1,16 +1,13 @@
 """`TutoringEnv` inside the real trainer, whose model's tool calls are scripted."""
 
-import json
 import runpy
 import sys
 from pathlib import Path
 
 import pytest
-import torch
-from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
-from trl import GRPOConfig, GRPOTrainer
-from trl.chat_template_utils import qwen2_5_chat_template
+from trl import GRPOTrainer
 
+from tests.isolated.torch.scripting import call, groups_of_four, say_in_turn
 from tutorium.integrations.trl import TutoringEnv, tutoring_dataset
 from tutorium.tutoring import Episode, Scenario
 
@@ -24,53 +21,7 @@ LESSON = {
 }
 
 
-@pytest.fixture(autouse=True)
-def quiet(monkeypatch, tmp_path):
-    monkeypatch.setenv("TRL_EXPERIMENTAL_SILENCE", "1")
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture(scope="module")
-def tokenizer():
-    tokenizer = AutoTokenizer.from_pretrained(
-        "HuggingFaceTB/SmolLM2-135M-Instruct", revision="12fd25f77366fa6b3b4b768ec3050bf629380bac"
-    )
-    tokenizer.chat_template = qwen2_5_chat_template  # SmolLM2's own has no tools
-    return tokenizer
-
-
-@pytest.fixture(scope="module")
-def tiny_model(tokenizer, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("model")
-    torch.manual_seed(0)
-    config = LlamaConfig(
-        vocab_size=len(tokenizer),
-        hidden_size=8,
-        intermediate_size=8,
-        num_hidden_layers=1,
-        num_attention_heads=1,
-        max_position_embeddings=4096,
-        eos_token_id=tokenizer.eos_token_id,
-    )
-    LlamaForCausalLM(config).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
-
-
-def call(**arguments):
-    return f"<tool_call>\n{json.dumps({'name': 'teach', 'arguments': arguments})}\n</tool_call>"
-
-
-def say_in_turn(monkeypatch, tokenizer, turns):
-    """Each turn lists the next message of every completion that is still going."""
-    remaining = iter(turns)
-
-    def generate(self, input_ids, **_):
-        texts = [text + tokenizer.eos_token for text in next(remaining)]
-        new = tokenizer(texts, padding=True, padding_side="right", return_tensors="pt").input_ids
-        return torch.cat([input_ids, new], dim=1)
-
-    monkeypatch.setattr(LlamaForCausalLM, "generate", generate)
+pytestmark = pytest.mark.usefixtures("quiet")
 
 
 def offline_score(seed, lessons):
@@ -80,11 +31,11 @@ def offline_score(seed, lessons):
     return episode.abandon()
 
 
-def test_a_group_shares_its_student_and_only_teaching_pays(monkeypatch, tokenizer, tiny_model):
-    good, bad = call(**LESSON), call(**LESSON | {"topic": "astrology"})
+def test_a_group_shares_its_student_and_only_teaching_pays(monkeypatch, tiny_tokenizer, tiny_model):
+    good, bad = call("teach", **LESSON), call("teach", **LESSON | {"topic": "astrology"})
     # The four tutors: teaches to the end, quits half way, calls wrongly, quits at once.
     one_step = [[good, good, bad, "No."], [good, "Enough.", "Sorry."], ["Done."]]
-    say_in_turn(monkeypatch, tokenizer, one_step * 2)
+    say_in_turn(monkeypatch, tiny_tokenizer, one_step * 2)
     seen = []
 
     def watch(prompts, completions, environments, seed, **_):
@@ -96,18 +47,7 @@ def test_a_group_shares_its_student_and_only_teaching_pays(monkeypatch, tokenize
         reward_funcs=watch,
         environment_factory=TutoringEnv,
         train_dataset=tutoring_dataset(episodes=2, seed=7, max_steps=2),
-        args=GRPOConfig(
-            output_dir="out",
-            max_steps=2,
-            num_generations=4,
-            per_device_train_batch_size=4,
-            max_completion_length=512,
-            logging_steps=1,
-            save_strategy="no",
-            report_to="none",
-            use_cpu=True,
-            bf16=False,
-        ),
+        args=groups_of_four(steps=2),
     )
     trainer.train()
 
@@ -143,7 +83,7 @@ def test_a_whole_episode_of_the_first_task_fits_the_examples_length(tokenizer):
     env.reset(**row)
     turns = []
     for _ in range(20):
-        turns.append({"role": "assistant", "content": call(**LESSON)})
+        turns.append({"role": "assistant", "content": call("teach", **LESSON)})
         turns.append({"role": "tool", "content": env.teach(**LESSON)})
     text = tokenizer.apply_chat_template(turns, tokenize=False)
     assert len(tokenizer(text).input_ids) < 4096
