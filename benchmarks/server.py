@@ -24,6 +24,7 @@ from typing import NamedTuple
 import uvloop
 from websockets.asyncio.client import connect
 
+from tutorium.server.running import allow_connections
 from tutorium.tutoring import TASKS, Action, Episode, Scenario
 
 CLIENTS = 64
@@ -182,14 +183,13 @@ def main():
     parser.add_argument("--sessions", type=int, default=1000)
     parser.add_argument("--episodes", type=int, default=100_000)
     options = parser.parse_args()
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with ExitStack() as stack:
         logs = Path(stack.enter_context(TemporaryDirectory()))
         servers = {
             name: stack.enter_context(started(command, logs / name))
             for name, command in COMMANDS.items()
         }
+        allow_connections(options.sessions)  # only now, so that the servers do not inherit it
         report_speed(servers, options.rounds)
         report_memory(servers[OURS], options.episodes)
         equal = uvloop.run(sessions_equal_to_their_replay(servers[OURS], options.sessions))

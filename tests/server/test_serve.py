@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from tests.server.harness import ACTION, PATIENCE, SOURCE, running
 from tutorium.cli import main
 from tutorium.integrations.openenv.client import connect
 from tutorium.server import Settings
-from tutorium.server.running import listen
+from tutorium.server.running import allow_connections, listen
 
 ROOT = Path(__file__).parents[2]
 
@@ -65,6 +66,16 @@ def test_a_preset_keeps_the_curriculum_of_the_servers_students(tmp_path):
     with running(students=file) as http:
         observation = http.post("/reset", json={"students": "restless"}).json()["observation"]
     assert list(observation["masteries"]) == ["music"]
+
+
+def test_a_low_limit_on_open_files_is_raised_to_fit_the_sessions():
+    before = resource.getrlimit(resource.RLIMIT_NOFILE)
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, before[1]))
+        allow_connections(1000)
+        assert resource.getrlimit(resource.RLIMIT_NOFILE)[0] > 1000
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, before)
 
 
 def test_a_flag_wins_over_its_variable(monkeypatch):

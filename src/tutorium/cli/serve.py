@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from tutorium.server import Settings, create_app
-from tutorium.server.running import LOOPBACK, PORT, listen, server_for, url_of
+from tutorium.server.running import LOOPBACK, PORT, allow_connections, listen, server_for, url_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,6 +55,7 @@ def run(options: argparse.Namespace) -> int:
         **{name: getattr(options, name) for name in Settings.model_fields}
     )
     app = create_app(settings)
+    allow_connections(settings.max_sessions)
     with listen(options.host, options.port) as listener:
         _say("warming up; the first start ever compiles the simulator")
         app.state.warm_up()  # here, a model that fails to load is a message and not a traceback

@@ -1,10 +1,11 @@
 """Running the app under uvicorn, with the settings that suit trainers."""
 
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -16,6 +17,7 @@ LOOPBACK = "127.0.0.1"
 PORT = 7860
 _BACKLOG = 4096
 _SHUTDOWN_SECONDS = 5
+_SPARE_FILES = 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -28,6 +30,20 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def allow_connections(count: int) -> None:
+    """Raise the limit on open files as far as is allowed: the usual one is 1,024, or less."""
+    if sys.platform != "win32":
+        import resource
+
+        limit, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count + _SPARE_FILES
+        if ceiling != resource.RLIM_INFINITY:
+            wanted = min(wanted, ceiling)
+        if limit != resource.RLIM_INFINITY and limit < wanted:
+            with suppress(ValueError):  # macOS has a lower ceiling than it reports
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
 
 
 def url_of(listener: socket.socket) -> str:
