@@ -5,13 +5,19 @@ import pytest
 
 from tests.server.harness import url_of
 
+OWN_ROUTES = "^/(reset|step|state|grade)"
 
-@pytest.mark.parametrize("mount", ["", "/explain"])
-def test_schemathesis_finds_no_server_error_and_no_answer_outside_its_schema(http, tmp_path, mount):
+
+# The mounted environments' other routes run the same code as the root's.
+@pytest.mark.parametrize(
+    ("mount", "paths"), [("", "."), ("/explain", OWN_ROUTES), ("/lesson", OWN_ROUTES)]
+)
+def test_schemathesis_finds_no_5xx_and_no_answer_outside_its_schema(http, tmp_path, mount, paths):
     http.post(f"{mount}/reset")
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{url_of(http)}{mount}/openapi.json"),
         f"--url={url_of(http)}{mount}",
+        f"--include-path-regex={paths}",
         "--checks=not_a_server_error,response_schema_conformance",
         "--phases=examples,coverage,fuzzing",
         "--max-examples=20",

@@ -149,7 +149,12 @@ async def _run_tool(session: Session, name: str, arguments: Json) -> Json:
 def add_mcp_routes(
     app: FastAPI, environment: AnyEnvironment, sessions: SessionStore, mcp: Mcp
 ) -> None:
-    @app.post("/mcp", tags=["MCP"], openapi_extra=documented_body(Call.model_json_schema()))
+    @app.post(
+        "/mcp",
+        tags=["MCP"],
+        responses={400: {"model": Json, "description": "Malformed JSON, as a JSON-RPC error"}},
+        openapi_extra=documented_body(Call.model_json_schema()),
+    )
     async def call_mcp(request: Request) -> Response:
         """One JSON-RPC call. `tools/list` shows the tools."""
         session_id = request.headers.get(MCP_SESSION_HEADER, request.headers.get(SESSION_HEADER))
