@@ -21,6 +21,7 @@ def everything_seen(http, seed):
             over_socket,
             http.get("/state", headers=session).json(),
             http.post("/grade", headers=session).json(),
+            http.get("/web/api/topics", headers=session).json(),
             http.post("/mcp", json=OBSERVE, headers=session).json(),
         ]
 
@@ -57,7 +58,7 @@ def test_no_request_can_name_a_file(http, tmp_path, mount, field):
     assert refusals[0][0] == 422
 
 
-def test_the_token_guards_every_route_but_health_and_the_docs():
+def test_the_token_guards_every_route_but_health_the_docs_and_the_page():
     with running(token="s3cret") as http:
         for mount in (
             http.get("/", headers={"Authorization": "bearer s3cret"})
@@ -75,6 +76,9 @@ def test_the_token_guards_every_route_but_health_and_the_docs():
             for path in ("/ws", "/mcp"):
                 with pytest.raises(InvalidStatus, match="401"), socket_to(http, mount + path):
                     pass
+        assert http.get("/web").is_success
+        for route in ("choices", "topics", "tutor_step", "review"):
+            assert http.post(f"/web/api/{route}").status_code == 401
         for wrong in (b"Bearer s3cre", b"Bearer s3cret!", b"Basic s3cret", b"Bearer \xe9"):
             assert http.post("/reset", headers={"Authorization": wrong}).status_code == 401
         right = {"Authorization": "Bearer s3cret"}

@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { label } from "./format.js";
 
 const FALSEHOODS = new Set(["contradiction", "wrong_quantity"]);
+const OMISSIONS_SHOWN = 4;
 
 export function findingsOn(text, findings) {
   const notes = notesOf(findings);
@@ -16,16 +17,24 @@ export function findingsOn(text, findings) {
     return [mark, ending.length > 0 && html("sup", {}, ending.map((note) => note.number).join(","))];
   });
   for (const note of notes) note.item = itemFor(note);
+  const shown = notes.filter((note) => note.spans.length > 0).length + OMISSIONS_SHOWN;
+  const list = (some) => html("ul", {}, some.map((note) => html("li", {}, note.item)));
+  const summary = html("summary", {}, `${notes.length - shown} more`);
   return [
     text.trim() && html("p", { class: "text annotated", tabindex: 0 }, pieces),
     notes.length === 0 && html("p", { class: "note" }, "The grader found nothing to remark on."),
-    html("ol", { class: "findings" }, notes.map((note) => html("li", {}, note.item))),
+    list(notes.slice(0, shown)),
+    notes.length > shown && html("details", { class: "more" }, summary, list(notes.slice(shown))),
   ];
 }
 
-/** One note a message, since a guard gives the same finding for each sentence that it blames. */
+/**
+ * One note a message, since a guard gives the same finding for each sentence that it blames.
+ * Those about a sentence come before those about what is missing.
+ */
 function notesOf(findings) {
-  const groups = Map.groupBy(findings, (finding) => finding.message);
+  const sorted = findings.toSorted((a, b) => !a.span - !b.span);
+  const groups = Map.groupBy(sorted, (finding) => finding.message);
   return Array.from(groups.values(), (group, place) => {
     const { kind, message, source_sentence: evidence } = group[0];
     const spans = group.map((finding) => finding.span).filter(Boolean);

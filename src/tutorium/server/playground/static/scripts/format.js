@@ -21,10 +21,6 @@ export function signed(number, digits = 0) {
   return Number(size) === 0 ? size : `${number < 0 ? "−" : "+"}${size}`;
 }
 
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function finalScore(score, target) {
   const verb = score >= target ? "reaches" : "misses";
   return `Final score ${decimal(score)}, which ${verb} the target of ${decimal(target)}.`;

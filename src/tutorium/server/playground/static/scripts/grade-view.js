@@ -31,7 +31,7 @@ export class GradeView {
   async #load() {
     const { subjects } = await call("GET", "web/api/choices");
     const options = subjects.map((subject) => option(subject, label(subject)));
-    show(this.#fields.subject, option("", "Any"), options);
+    show(this.#fields.subject, option("", "Not given"), options);
   }
 
   #fill(values) {

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { Chart } from "./chart.js";
 import { html, onSubmit, partsOf, show } from "./dom.js";
 import { findingsOn } from "./findings.js";
-import { finalScore, label, percent, signed } from "./format.js";
+import { finalScore, label, percent, signed, words } from "./format.js";
 import { Jobs, whileGrading } from "./jobs.js";
 import { MasteryMap } from "./mastery-map.js";
 import { MethodPicker } from "./method.js";
@@ -56,7 +56,7 @@ export class LessonView {
     if (this.#run.observation.expects !== "action") return;
     await this.#run.move("step", { action: this.#method.actionOn(this.#map.chosen) });
     this.#show();
-    this.#draft.focus();
+    this.#parts.reading.focus();
   }
 
   async #explain() {
@@ -80,7 +80,7 @@ export class LessonView {
     this.#map.update(observation, taught, { enabled: expects === "action" });
     parts.choosing.hidden = expects !== "action";
     parts.explain.hidden = expects !== "explanation";
-    show(parts.listener, observation.student);
+    show(parts.listener, words(observation.student ?? ""));
     show(parts.title, observation.title);
     show(parts.passage, observation.passage);
     const running = taught && describeStep(taught);

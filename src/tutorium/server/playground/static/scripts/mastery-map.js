@@ -3,6 +3,7 @@
 import { html, show } from "./dom.js";
 import { label, percent, signed } from "./format.js";
 import { bar } from "./meter.js";
+import { answerBadge } from "./student.js";
 
 export class MasteryMap {
   #tiles;
@@ -87,9 +88,10 @@ function reading(observation, { subject, topic }) {
 }
 
 function change({ gain, correct }) {
-  const good = gain === null ? correct : gain >= 0;
-  const text = gain === null ? (correct ? "right" : "wrong") : signed(100 * gain);
-  return html("span", { class: good ? "badge good" : "badge bad" }, text);
+  if (gain === null) return answerBadge(correct);
+  const points = Math.round(100 * gain);
+  const tone = ["bad", "neutral", "good"][Math.sign(points) + 1];
+  return html("span", { class: `badge ${tone}` }, signed(points));
 }
 
 /** Radio buttons take up and down for left and right, which on a map is a surprise. */

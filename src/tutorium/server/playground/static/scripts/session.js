@@ -5,6 +5,9 @@
 
 import { call } from "./api.js";
 
+// Sent in place of a released id, since a call without one would reach the shared episode.
+const NO_SESSION = "released";
+
 const open = new Set();
 addEventListener("pagehide", () => open.forEach((session) => session.release()));
 
@@ -68,7 +71,7 @@ export class Session {
 
   async #call(method, path, body) {
     try {
-      return await call(method, this.#mount + path, { body, session: this.#id ?? "closed" });
+      return await call(method, this.#mount + path, { body, session: this.#id ?? NO_SESSION });
     } catch (error) {
       // Without the server's own answer there is no telling whether the move was made.
       if ([0, 502, 504].includes(error.status)) await this.release();

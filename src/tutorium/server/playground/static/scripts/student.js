@@ -21,6 +21,10 @@ export function showVitals(root, observation, { unit, used, budget }) {
   show(root, html("h2", {}, "Student"), html("div", { class: "meters" }, meters));
 }
 
+export function answerBadge(correct) {
+  return html("span", { class: correct ? "badge good" : "badge bad" }, correct ? "right" : "wrong");
+}
+
 export function describeStep({ action, correct, gain }) {
   const learned = gain === null ? "" : `, mastery ${signed(100 * gain)} points`;
   return `${label(action.topic)}: ${correct ? "right" : "wrong"} answer${learned}.`;
@@ -36,13 +40,12 @@ function stepRow({ action, correct, reward, info }, number) {
   const components = Object.entries(info.reward_components)
     .map(([name, value]) => `${label(name)} ${value.toFixed(3)}`)
     .join("\n");
-  const answer = correct ? "right" : "wrong";
   return html(
     "li",
     {},
     html("span", { class: "note" }, number),
     html("span", {}, label(action.topic), html("small", {}, describeMethod(action))),
-    html("span", { class: correct ? "badge good" : "badge bad" }, answer),
+    answerBadge(correct),
     html("span", { title: components }, signed(reward, 2), html("small", {}, "reward")),
   );
 }

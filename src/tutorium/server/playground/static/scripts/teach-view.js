@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { Chart } from "./chart.js";
-import { onSubmit, option, partsOf, setAvailable, show } from "./dom.js";
+import { html, onSubmit, option, partsOf, setAvailable, show } from "./dom.js";
 import { finalScore, label } from "./format.js";
 import { Jobs } from "./jobs.js";
 import { MasteryMap } from "./mastery-map.js";
@@ -51,7 +51,8 @@ export class TeachView {
     const { students, tutors } = await call("GET", "web/api/choices");
     const tasks = await call("GET", "tasks");
     this.#teachers = [YOU, ...tutors];
-    show(this.#parts.teacher, this.#teachers.map((name) => option(name, label(name))));
+    const [you, ...others] = this.#teachers.map((name) => option(name, label(name)));
+    show(this.#parts.teacher, you, html("optgroup", { label: "Watch a tutor" }, others));
     mountSetup(this.#parts.setup, { tasks, students }, (setup) => {
       const task = tasks.find(({ id }) => id === setup.task_id);
       this.#change(() => this.#meet(task, setup));
@@ -88,13 +89,13 @@ export class TeachView {
     } finally {
       this.#parts.teacher.value = this.#teacher;
     }
+    this.#selectLastAction();
     this.#show();
   }
 
   #teach() {
-    if (this.#teacher !== YOU) return;
     const action = this.#method.actionOn(this.#map.chosen);
-    this.#jobs.add(() => this.#move("step", { action }));
+    this.#jobs.add(() => this.#teacher === YOU && this.#move("step", { action }));
   }
 
   async #tutorStep() {
@@ -135,11 +136,7 @@ export class TeachView {
     const [last, yours, hidden] = [steps.at(-1), this.#teacher === YOU, !observation.masteries];
     const [budget, target] = [observation.max_steps, this.#task.success_threshold];
 
-    if (last && !yours) {
-      this.#map.choose(last.action);
-      this.#method.choose(last.action);
-      this.#method.showTopic(this.#map.chosen);
-    }
+    if (!yours) this.#selectLastAction();
     this.#map.update(observation, last, { enabled: yours });
     this.#method.enabled = yours;
     [parts.yours.hidden, parts.theirs.hidden] = [!yours, yours];
@@ -147,13 +144,21 @@ export class TeachView {
 
     show(parts.goal, this.#task.description);
     show(parts.key, hidden ? "Mastery is hidden: tiles count right answers" : "Untaught topics fade");
-    const opening = yours ? "Pick a topic on the map." : "The tutor gets the same student as you.";
+    const opening = yours ? "Pick a topic, or hand over to a tutor." : "Same student, fresh start.";
     const running = last ? describeStep(last) : opening;
     show(parts.outcome, done ? finalScore(observation.score, target) : running);
     showVitals(parts.vitals, observation, { unit: "Steps", used: observation.step, budget });
     showSteps(parts.steps, steps);
     const remark = hidden && "The score is known only after the test";
     this.#chart.update(this.#lines(), { budget, target, remark });
+  }
+
+  #selectLastAction() {
+    const action = this.#run.observation.last_action;
+    if (!action) return;
+    this.#map.choose(action);
+    this.#method.choose(action);
+    this.#method.showTopic(this.#map.chosen);
   }
 
   #lines() {
