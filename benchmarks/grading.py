@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -13,34 +14,39 @@ from tutorium.explanation.backends import Models, load_models
 from tutorium.support.progress import progress_bar
 
 
-class RememberingModels:
-    """Models whose outputs are kept in a file, so that a second run costs seconds."""
+class WrappedModels:
+    """Models whose every call goes through `around(model's name, items, run)`."""
 
-    def __init__(self, models: Models, path: Path | str) -> None:
-        self._models = models
+    def __init__(self, models: Models, around: Callable) -> None:
+        def wrapped(name: str, method: str) -> SimpleNamespace:
+            def run(items: Sequence) -> np.ndarray:
+                return getattr(getattr(models, name), method)(items)
+
+            return SimpleNamespace(**{method: lambda items: around(name, items, run)})
+
         self.revisions = models.revisions
-        self.nli = self.embedder = self
-        self._store = sqlite3.connect(path, timeout=60, isolation_level=None)
-        self._store.execute("pragma synchronous = off")
-        self._store.execute("create table if not exists outputs_1 (key text primary key, row blob)")
+        self.nli = wrapped("nli", "predict")
+        self.screen = wrapped("screen", "predict") if "screen" in self.revisions else None
+        self.embedder = wrapped("embedder", "embed")
 
-    def predict(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        return self._through("nli", pairs, lambda new: self._models.nli.predict(new))
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return self._through("embedder", texts, lambda new: self._models.embedder.embed(new))
+def remembering(models: Models, path: Path | str) -> WrappedModels:
+    """Models whose outputs are kept in a file, so that a second run costs seconds."""
+    store = sqlite3.connect(path, timeout=60, isolation_level=None)
+    store.execute("pragma synchronous = off")
+    store.execute("create table if not exists outputs_1 (key text primary key, row blob)")
 
-    def _through(self, model: str, items: Sequence, run: Callable) -> np.ndarray:
-        keys = [json.dumps([self.revisions[model], item]) for item in items]
+    def through(name: str, items: Sequence, run: Callable) -> np.ndarray:
+        keys = [json.dumps([models.revisions[name], item]) for item in items]
         query = "select row from outputs_1 where key = ?"
-        found = [self._store.execute(query, [key]).fetchone() for key in keys]
+        found = [store.execute(query, [key]).fetchone() for key in keys]
         if new := [index for index, row in enumerate(found) if row is None]:
             for index, row in zip(new, run([items[index] for index in new]), strict=True):
                 found[index] = (row.tobytes(),)
-                self._store.execute(
-                    "replace into outputs_1 values (?, ?)", [keys[index], *found[index]]
-                )
+                store.execute("replace into outputs_1 values (?, ?)", [keys[index], *found[index]])
         return np.array([np.frombuffer(row, np.float32) for (row,) in found])
+
+    return WrappedModels(models, through)
 
 
 def parser_for(description: str) -> argparse.ArgumentParser:
@@ -52,7 +58,7 @@ def parser_for(description: str) -> argparse.ArgumentParser:
 
 
 def grader_for(options: argparse.Namespace) -> Grader:
-    return Grader(RememberingModels(load_models(nli=options.nli), options.cache))
+    return Grader(remembering(load_models(nli=options.nli), options.cache))
 
 
 def rows_of(path: Path) -> list[dict]:

@@ -42,6 +42,7 @@ class WordNli:
 class FakeModels:
     def __init__(self):
         self.nli = WordNli()
+        self.screen = None
         self.embedder = WordEmbedder()
         self.revisions = {"nli": "words", "embedder": "words"}
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from tutorium.explanation.claims import Verdicts
 from tutorium.explanation.grade import Finding
 from tutorium.explanation.response import Response
 from tutorium.explanation.source import Source
+from tutorium.explanation.verdicts import Verdicts
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,6 @@ import numpy as np
 from tutorium.errors import InputError
 from tutorium.explanation import limits
 from tutorium.explanation.backends import Models, load_models
-from tutorium.explanation.backends.protocols import LABELS, Floats
-from tutorium.explanation.claims import Pair, judge
 from tutorium.explanation.evidence import Evidence
 from tutorium.explanation.grade import Finding, Grade, GradeRequest
 from tutorium.explanation.markup import Page, answer_spans, read_page
@@ -20,6 +18,7 @@ from tutorium.explanation.response import analyse_response
 from tutorium.explanation.scoring import nothing, score
 from tutorium.explanation.source import Source, analyse_source, check_source
 from tutorium.explanation.subjects import weights_for
+from tutorium.explanation.verdicts import judge
 from tutorium.support.files import StrPath
 
 GRADER_VERSION = "1"
@@ -102,16 +101,10 @@ class Grader:
         for index, page in pages.items():
             rows = np.array([vectors[part.text] for part in page.sentences])
             analysed.append((sources[index], analyse_response(page, rows, sources[index])))
-        known: dict[Pair, Floats] = {}
-        verdicts = judge(analysed, lambda pairs: self._predict(pairs, known))
+        verdicts = judge(analysed, self._models.nli, self._models.screen) if analysed else []
         for index, pair, verdict in zip(pages, analysed, verdicts, strict=True):
             grades[index] = score(Evidence(*pair, verdict), weights_for(requests[index].subject))
         return [grades[index] for index in range(len(requests))]
-
-    def _predict(self, pairs: list[Pair], known: dict[Pair, Floats]) -> Floats:
-        if new := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
-            known.update(zip(new, self._models.nli.predict(new), strict=True))
-        return np.array([known[pair] for pair in pairs], np.float32).reshape(-1, len(LABELS))
 
     def _source(self, request: GradeRequest) -> Source:
         graph = request.concepts, request.prerequisites

@@ -54,7 +54,7 @@ def own_words(evidence: Evidence) -> Measure:
 def substance(evidence: Evidence) -> Measure:
     """Falls for a hollow answer: terms with nothing said, or nothing that the source bears out."""
     response, verdicts = evidence.response, evidence.verdicts
-    said = response.substance * (1 - response.chatter) * (1 - response.garbled)
+    said = verdicts.substance * (1 - response.chatter) * (1 - response.garbled)
     counted = response.lengths * (1 - response.of_kind("heading"))
     borne_out = float(verdicts.support @ said)
     score = _above(0.2, float(ramp(share(said, counted), 0.2, 0.65)))

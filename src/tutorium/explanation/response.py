@@ -20,14 +20,16 @@ from tutorium.explanation.words import (
     content_stems,
     is_content,
     is_empty,
+    is_link,
     is_number,
+    is_verb,
     stem,
     tokens,
     word_pairs,
 )
 
 _QUESTION = re.compile(r"\?\W*$")
-_PLAIN_VERBS = frozenset({"is", "are", "was", "were", "equals"})
+_WORDS_A_LINK = 25
 _OPERATOR = re.compile(r"[=<>≈→×^]")
 
 
@@ -50,7 +52,9 @@ class Response:
     wording: Scores
     """Share of its word pairs that the nearest source sentences have too."""
     substance: Scores
-    """From 0 for terms that are only listed, linked or asked about, to 1."""
+    """How much of it is more than the source's terms and the glue between them."""
+    plain: Scores
+    """1 for a statement with a verb of its own, and no word that merely links terms."""
     example: Scores
     chatter: Scores
     repeated: Scores
@@ -101,6 +105,7 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
         substance=np.array(
             [_substance(*row, source) for row in zip(sentences, words, strict=True)]
         ),
+        plain=np.array([_is_plain(*row) for row in zip(sentences, words, strict=True)], float),
         example=roles["example"],
         chatter=chatter,
         repeated=_repeated(sentences, words, kinship),
@@ -129,7 +134,6 @@ def _wording(words: list[str], nearness: Scores, source: Source) -> float:
 
 
 def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
-    """How much of the sentence is more than the source's terms and the glue between them."""
     if sentence.kind == "heading" or _QUESTION.search(sentence.text):
         return 0.0
     terms = glue = 0
@@ -142,9 +146,14 @@ def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
         else:
             telling.add(word)
     said = len(telling) + 2.0 * bool(_OPERATOR.search(sentence.text))
-    # A short statement may need no other words: "the brown is the sense-datum".
-    plain = 0.0 if glue or not _PLAIN_VERBS & set(words) else 0.35 * min(terms, 3)
-    return float(ramp((said + plain) / max(terms + glue + said, 3), 0.1, 0.4))
+    return float(ramp(said / max(terms + glue + said, 3), 0.1, 0.4))
+
+
+def _is_plain(sentence: Sentence, words: list[str]) -> bool:
+    if sentence.kind == "heading" or _QUESTION.search(sentence.text):
+        return False
+    links = sum(map(is_link, words))
+    return any(map(is_verb, words)) and links <= len(words) // _WORDS_A_LINK
 
 
 def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:

@@ -42,6 +42,11 @@ def is_noun(word: str) -> bool:
     return not is_number(word) and usual_tag(word) in ("", "NN", "NNS", "NNP", "FW")
 
 
+def is_verb(word: str) -> bool:
+    """Whether the word is usually a finite verb."""
+    return usual_tag(word) in ("VB", "VBP", "VBZ", "VBD", "MD")
+
+
 def word_pairs(sentence: list[str], reach: int) -> list[tuple[str, str]]:
     """Ordered pairs of words at most `reach` apart, as in ROUGE-S."""
     return [
@@ -52,28 +57,38 @@ def word_pairs(sentence: list[str], reach: int) -> list[tuple[str, str]]:
 
 
 # With these one can join any terms into a sentence, or hedge one, and say nothing about them.
-EMPTY_WORDS = words(
+_LINKS = words(
     """relate relation relationship connect connection link tie associate association involve
-    concern correspond pertain bear touch accompany interact intertwine interplay underlie underpin
-    lead bring come go get follow turn move proceed arrive return reach point feed flow raise give
-    start begin end finish build rest hinge revolve center centre circle belong fit join combine
-    mention discuss consider cover include introduce address explain describe define list note
-    appear arise emerge enter feature figure occur exist play take make see look talk speak think
-    know understand learn study remember recall keep need use matter affect influence impact
-    suggest imply invite evoke prompt highlight emphasize stress
-    relevant important key central crucial essential vital significant fundamental notable main
-    core basic useful interesting various certain related close general particular whole
-    concept idea notion term topic subject theme thing stuff aspect factor element role part way
-    sense context regard respect picture story account mind hand place respectively
-    explanation discussion passage text answer response keyword word importance consideration
-    first second third next last lastly finally accordingly consequently additionally addition
-    moreover furthermore likewise similarly conversely subsequently naturally clearly obviously
-    meanwhile overall ultimately altogether back result course well short
-    possibly probably arguably somehow somewhat seem tend kind sort extent degree case potentially
-    basically essentially really actually simply truly closely directly deeply generally"""
+    concern correspond pertain accompany interact intertwine interplay underlie underpin lead bring
+    proceed hinge revolve belong mention discuss consider cover include introduce address explain
+    appear arise emerge feature figure play matter affect influence impact suggest imply invite
+    evoke prompt highlight emphasize relevant important key central crucial essential vital
+    significant fundamental notable interesting various related concept idea notion topic subject
+    theme aspect role context regard explanation discussion passage keyword importance
+    consideration possibly arguably somehow somewhat potentially"""
+)
+# These say as little, but plain statements need them too.
+_LIGHT_WORDS = words(
+    """bear touch come go get follow turn move arrive return reach point feed flow raise give start
+    begin end finish build rest center centre circle fit join combine describe define list note
+    enter occur exist take make see look talk speak think know understand learn study remember
+    recall keep need use stress main core basic useful certain close general particular whole term
+    thing stuff factor element part way sense respect picture story account mind hand place
+    respectively text answer response word first second third next last lastly finally accordingly
+    consequently additionally addition moreover furthermore likewise similarly conversely
+    subsequently naturally clearly obviously meanwhile overall ultimately altogether back result
+    course well short probably seem tend kind sort extent degree case basically essentially really
+    actually simply truly closely directly deeply generally"""
 )
 
 
-@lru_cache(50_000)
+def is_link(word: str) -> bool:
+    return _is_among(word, _LINKS)
+
+
 def is_empty(word: str) -> bool:
-    return word in EMPTY_WORDS or any(forms[0] in EMPTY_WORDS for forms in lemmas(word).values())
+    return is_link(word) or _is_among(word, _LIGHT_WORDS)
+
+
+def _is_among(word: str, listed: frozenset[str]) -> bool:
+    return word in listed or any(forms[0] in listed for forms in lemmas(word).values())

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -49,6 +49,11 @@ class Models:
         return self._once(str(pinned or self.nli_name), self._torch_nli)
 
     @property
+    def screen(self) -> NliModel | None:
+        """A quicker NLI model that picks out what `nli` must read. Only "large" has one."""
+        return replace(self, nli_name="base").nli if self._is_screened() else None
+
+    @property
     def embedder(self) -> Embedder:
         pinned = self._pinned_embedder()
         if self.device is None:
@@ -60,10 +65,11 @@ class Models:
 
     @property
     def revisions(self) -> dict[str, str]:
-        """`name@revision` of the "nli" model and of the "embedder". No weights are loaded."""
+        """`name@revision` of "nli", "embedder" and any "screen". No weights are loaded."""
         pinned = _BUILT_IN_NLI.get(self.nli_name)
         nli = str(pinned) if pinned else self._named().label
-        return {"nli": nli, "embedder": str(self._pinned_embedder())}
+        screen = {"screen": str(files.QUICK_NLI)} if self._is_screened() else {}
+        return {"nli": nli, **screen, "embedder": str(self._pinned_embedder())}
 
     def save(self, folder: StrPath) -> None:
         """Put these models' files into `folder`, for a machine that has no network."""
@@ -72,9 +78,13 @@ class Models:
                 f"only the built-in models can be saved; for {self.nli_name}, give the folder "
                 "that holds its files in place of its name"
             )
-        for model in (_BUILT_IN_NLI[self.nli_name], self._pinned_embedder()):
+        screen = [files.QUICK_NLI] if self._is_screened() else []
+        for model in (_BUILT_IN_NLI[self.nli_name], *screen, self._pinned_embedder()):
             with model_errors(f"save {model.name}"):
                 model.save(Path(folder).expanduser())
+
+    def _is_screened(self) -> bool:
+        return _BUILT_IN_NLI.get(self.nli_name) == files.NLI
 
     def _torch_nli(self) -> NliModel:
         from tutorium.explanation.backends.pytorch import TorchNli

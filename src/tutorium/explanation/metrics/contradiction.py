@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tutorium.explanation.claims import premise_text
 from tutorium.explanation.evidence import Evidence, Measure
 
 _COST_OF_A_FALSE_SENTENCE = 0.6
@@ -13,9 +12,9 @@ _COST_OF_DOUBT = 0.1
 def contradiction(evidence: Evidence) -> Measure:
     verdicts = evidence.verdicts
     findings = {}
-    for claim in verdicts.claims:
-        if claim.falsity > 0.3:
-            against = premise_text(evidence.source, claim)
+    for ruling in verdicts.rulings:
+        if ruling.falsity > 0.3:
+            claim, against = ruling.claim, ruling.claim.nearest
             verb = "is called false, but follows from" if claim.denied else "contradicts"
             message = f'This {verb} the source: "{against}"'
             findings[claim.sentence] = evidence.finding(
@@ -30,9 +29,9 @@ def contradiction(evidence: Evidence) -> Measure:
             None if rival is None else evidence.source.sentences[rival],
         )
     doubts = [
-        claim.bearing * (1 - claim.entailment + claim.contradiction) / 2
-        for claim in verdicts.claims
-        if not claim.denied
+        ruling.claim.bearing * (1 - ruling.entailment + ruling.contradiction) / 2
+        for ruling in verdicts.rulings
+        if not ruling.claim.denied
     ]
     doubt = (max(doubts) + sum(doubts) / len(doubts)) / 2 if doubts else 0.5
     score = np.prod(1 - _COST_OF_A_FALSE_SENTENCE * verdicts.falsity) * (1 - _COST_OF_DOUBT * doubt)

@@ -1,0 +1,131 @@
+"""Whether the source bears out each sentence of a response, or refutes it.
+
+A quick model reads every claim against the source sentences that bear on it. The main model reads
+the one in six that the quick one doubts, and takes a second look at those that seem false.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from tutorium.explanation.backends import CONTRADICTION, ENTAILMENT, NliModel
+from tutorium.explanation.backends.protocols import Floats
+from tutorium.explanation.claims import Claim, claims_of
+from tutorium.explanation.quantities import CERTAIN, QuantityError, check_quantities
+from tutorium.explanation.response import Response
+from tutorium.explanation.scales import Scores, ramp
+from tutorium.explanation.source import Source
+from tutorium.explanation.stances import Stance, stances_of
+
+# In log-odds of contradiction: where the screen hands a claim on, where the claim starts to count
+# as false, and where it counts fully.
+_DOUBTED, _SUSPECT, _FALSE = -1.5, 3.0, 4.75
+_SUREST = 1e-4
+
+
+@dataclass(eq=False)
+class Ruling:
+    """What the models have made of a claim so far."""
+
+    claim: Claim
+    entailment: float = 1.0
+    contradiction: float = 0.0
+    second_contradiction: float | None = None
+
+    @property
+    def suspicion(self) -> float:
+        """The log-odds that it is false. Of two readings, the kinder counts for more."""
+        chances = self.contradiction, self.second_contradiction
+        readings = [log_odds(chance) for chance in chances if chance is not None]
+        return (min(readings) + fmean(readings)) / 2
+
+    @property
+    def falsity(self) -> float:
+        if self.claim.denied:
+            return float(self.claim.bearing * ramp(self.entailment, 0.7, 0.95))
+        return float(self.claim.bearing * ramp(self.suspicion, _SUSPECT, _FALSE))
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """Each array has a value for each sentence of the response."""
+
+    rulings: list[Ruling]
+    quantity_errors: list[QuantityError]
+    falsity: Scores
+    support: Scores
+    substance: Scores
+    """From 0 for terms that are only listed, linked or asked about, to 1."""
+    credit: Scores
+    """What the sentence may earn: nothing if it is false, hollow, waste or not asserted."""
+
+
+def judge(
+    graded: Sequence[tuple[Source, Response]], nli: NliModel, screen: NliModel | None
+) -> list[Verdicts]:
+    """The verdicts on many responses, with at most three calls of a model in all."""
+    cases = []
+    for source, response in graded:
+        stances = stances_of([part.text for part in response.sentences])
+        texts = ["" if part.kind == "code" else part.text for part in response.sentences]
+        errors = check_quantities(source.quantities, texts)
+        rulings = [Ruling(claim) for claim in claims_of(source, response, stances, errors)]
+        cases.append((response, stances, rulings, errors))
+    _rule([ruling for _, _, rulings, _ in cases for ruling in rulings], nli, screen)
+    return [_verdicts(*case) for case in cases]
+
+
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, _SUREST), 1 - _SUREST)
+    return math.log(chance / (1 - chance))
+
+
+def _rule(rulings: list[Ruling], nli: NliModel, screen: NliModel | None) -> None:
+    pending = [ruling for ruling in rulings if ruling.claim.text != ruling.claim.nearest]
+    for model in [screen, nli] if screen else [nli]:
+        for ruling, chances in _read(model, pending, lambda claim: claim.premise):
+            ruling.entailment = float(chances[ENTAILMENT])
+            ruling.contradiction = float(chances[CONTRADICTION])
+        pending = [ruling for ruling in pending if ruling.suspicion > _DOUBTED]
+    suspects = [
+        ruling
+        for ruling in pending
+        if ruling.suspicion > _SUSPECT and ruling.claim.fair_premise != ruling.claim.premise
+    ]
+    for ruling, chances in _read(nli, suspects, lambda claim: claim.fair_premise):
+        ruling.second_contradiction = float(chances[CONTRADICTION])
+
+
+def _read(
+    model: NliModel, rulings: list[Ruling], premise_of: Callable[[Claim], str]
+) -> list[tuple[Ruling, Floats]]:
+    pairs = [(premise_of(ruling.claim), ruling.claim.text) for ruling in rulings]
+    distinct = list(dict.fromkeys(pairs))
+    chances = dict(zip(distinct, model.predict(distinct), strict=True))
+    return [(ruling, chances[pair]) for ruling, pair in zip(rulings, pairs, strict=True)]
+
+
+def _verdicts(
+    response: Response, stances: list[Stance], rulings: list[Ruling], errors: list[QuantityError]
+) -> Verdicts:
+    falsity, support = np.zeros((2, len(stances)))
+    for ruling in rulings:
+        falsity[ruling.claim.sentence] = ruling.falsity
+        support[ruling.claim.sentence] = 0.0 if ruling.claim.denied else ruling.entailment
+    # A wrong figure that is quoted in order to be corrected is no error.
+    asserted = np.array([bool(stance.text) and not stance.denied for stance in stances])
+    whole = [s.text == part.text for s, part in zip(stances, response.sentences, strict=True)]
+    errors = [
+        error
+        for error in errors
+        if error.confidence >= CERTAIN and asserted[error.sentence] and whole[error.sentence]
+    ]
+    for error in errors:
+        falsity[error.sentence] = max(falsity[error.sentence], error.confidence)
+    # A definition may need no words but the source's terms; it counts if it is borne out.
+    substance = np.maximum(response.substance, response.plain * ramp(support, 0.3, 0.8))
+    credit = substance * (1 - response.waste) * (1 - response.garbled) * (1 - falsity)
+    return Verdicts(rulings, errors, falsity, support, substance, credit * asserted)
