@@ -13,7 +13,7 @@ PACKAGES_torch := -e ".[torch,train,trl]"
 # Installs skip compiling, so bytecode must be kept as modules are first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint test-browser test-integrations bench
+.PHONY: demo test lint test-browser test-installs test-integrations bench
 .SECONDARY:
 
 demo: .venv/installed-ingest,fit
@@ -30,6 +30,9 @@ lint: .venv/installed-dev
 
 test-browser: .venv/installed-dev
 	$(BIN)/pytest tests/browser
+
+test-installs: .venv/installed-dev
+	$(BIN)/pytest tests/installs -k "$(INSTALLS)"
 
 test-integrations: $(ISOLATED:%=test-with-%)
 
