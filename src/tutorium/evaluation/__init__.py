@@ -4,15 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tutorium.evaluation.comparing import compare
     from tutorium.evaluation.intervals import Interval, interval
     from tutorium.evaluation.tutoring import Evaluation, evaluate
 
-__all__ = ["Evaluation", "Interval", "evaluate", "interval"]
+__all__ = ["Evaluation", "Interval", "compare", "evaluate", "interval"]
 
 # Loaded on first use, so that grading a file does not import the simulator and its compiler.
 _HOMES = {
     "Evaluation": "tutoring",
     "Interval": "intervals",
+    "compare": "comparing",
     "evaluate": "tutoring",
     "interval": "intervals",
 }

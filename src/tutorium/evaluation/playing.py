@@ -2,14 +2,18 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from tutorium.errors import InputError
 from tutorium.student.state import Floats
 from tutorium.tutoring import Batch, Episode, Scenario
+from tutorium.tutoring.kernel import UNTAUGHT
 from tutorium.tutors import BatchTutor, Tutor, UnusableReplyError
+
+EPISODES_A_BATCH = 250
+TOPICS_A_BATCH = 100_000
 
 
 class Outcomes(NamedTuple):
@@ -35,15 +39,48 @@ class Outcomes(NamedTuple):
         )
 
 
+class Untaught(NamedTuple):
+    """What becomes of students whom nobody teaches."""
+
+    scores: Floats
+    curve: Floats
+    starts: Floats  # each one's mean mastery at the start
+
+
 def tutor_seed(episode_seed: int) -> int:
     """A seed that is unrelated to the episode's random stream, and that NumPy accepts anywhere."""
     return int.from_bytes(hashlib.blake2b(b"tutor %d" % episode_seed, digest_size=4).digest())
 
 
+def plays_batches(tutor: Tutor) -> TypeGuard[BatchTutor]:
+    """A subclass with an `act` of its own must be played through it."""
+    return isinstance(tutor, BatchTutor) and type(tutor).act is BatchTutor.act
+
+
+def batch_size(scenario: Scenario) -> int:
+    """How many episodes to play at once."""
+    return min(EPISODES_A_BATCH, TOPICS_A_BATCH // len(scenario.curriculum.topics))
+
+
 def play(tutor: Tutor, scenario: Scenario, seeds: Sequence[int]) -> Outcomes:
-    if isinstance(tutor, BatchTutor) and type(tutor).act is BatchTutor.act:
+    if plays_batches(tutor):
         return _play_batch(tutor, scenario, seeds)
     return Outcomes.join(*(_play_one(tutor, scenario, seed) for seed in seeds))
+
+
+def play_untaught(scenario: Scenario, seeds: Sequence[int]) -> Untaught:
+    scores, starts, total = [], [], np.zeros(scenario.max_steps + 1)
+    for first in range(0, len(seeds), batch_size(scenario)):
+        own = seeds[first : first + batch_size(scenario)]
+        batch = Batch(scenario, len(own))
+        batch.reset(own)
+        starts.append(batch.mean_masteries)
+        total[0] += starts[-1].sum()
+        for step in range(scenario.max_steps):
+            batch.apply(np.full(len(own), UNTAUGHT), observe=False)
+            total[step + 1] += batch.mean_masteries.sum()
+        scores.append(batch.scores())
+    return Untaught(np.concatenate(scores), total / len(seeds), np.concatenate(starts))
 
 
 def _play_batch(tutor: BatchTutor, scenario: Scenario, seeds: Sequence[int]) -> Outcomes:

@@ -7,16 +7,15 @@ from typing import Any
 from tutorium import __version__
 from tutorium.evaluation.intervals import Interval, interval
 from tutorium.evaluation.mapping import Map
-from tutorium.evaluation.playing import Outcomes, play
+from tutorium.evaluation.playing import Outcomes, batch_size, play, play_untaught, plays_batches
 from tutorium.support.checks import whole_number
 from tutorium.support.progress import progress_bar
-from tutorium.tutoring import ENVIRONMENT, ENVIRONMENT_VERSION, Batch, Scenario
+from tutorium.tutoring import ENVIRONMENT, ENVIRONMENT_VERSION, Scenario
 from tutorium.tutoring.batch import MAX_SEED
-from tutorium.tutors import BatchTutor, Tutor, make_tutor
+from tutorium.tutors import Tutor, make_tutor
 
 DEFAULT_EPISODES = 1000
 MAX_EPISODES = 10_000_000
-EPISODES_A_BATCH = 250
 
 
 @dataclass(frozen=True)
@@ -73,26 +72,28 @@ def evaluate(
     `map_tasks` runs the pieces in order. A tutor given by name is made anew for each piece.
     """
     scenario = scenario or Scenario()
-    episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
-    seed = whole_number("seed", seed, 0, MAX_SEED - MAX_EPISODES)
+    seeds = checked_seeds(seed, episodes)
     name = tutor if isinstance(tutor, str) else type(tutor).__name__
-    size = EPISODES_A_BATCH if isinstance(_made(tutor), BatchTutor) else 1
-    seeds = range(seed, seed + episodes)
+    size = batch_size(scenario) if plays_batches(_made(tutor)) else 1
     pieces = (seeds[start : start + size] for start in range(0, episodes, size))
     parts = []
     with progress_bar(f"{name} on {scenario.task.id}", episodes, "episode") as bar:
         for part in map_tasks(partial(_play_piece, tutor, scenario), pieces):
             parts.append(part)
             bar.update(len(part.scores))
-    return Evaluation(name, scenario, seed, Outcomes.join(*parts))
+    return Evaluation(name, scenario, seeds.start, Outcomes.join(*parts))
 
 
 def untaught_score(scenario: Scenario, seed: int = 0, episodes: int = DEFAULT_EPISODES) -> float:
     """The floor: the mean score of teaching nothing, on at most the first thousand seeds."""
-    batch = Batch(scenario, min(episodes, DEFAULT_EPISODES))
-    batch.reset(range(seed, seed + batch.size))
-    batch.abandon()
-    return float(batch.scores().mean())
+    seeds = range(seed, seed + min(episodes, DEFAULT_EPISODES))
+    return float(play_untaught(scenario, seeds).scores.mean())
+
+
+def checked_seeds(first: int, episodes: int) -> range:
+    episodes = whole_number("episodes", episodes, 1, MAX_EPISODES)
+    first = whole_number("seed", first, 0, MAX_SEED - MAX_EPISODES)
+    return range(first, first + episodes)
 
 
 def _made(tutor: str | Tutor) -> Tutor:

@@ -47,6 +47,14 @@ def cluster_map(address: str | None, *, memory: int = 0, gpus: float = 0) -> Ite
         yield partial(_ordered_map, {"num_cpus": 1, "memory": memory, "num_gpus": gpus})
 
 
+def send_by_value(*definitions: object) -> None:
+    """Send the workers the modules that define these, since a user's files may be only here."""
+    from ray import cloudpickle
+
+    for definition in definitions:
+        cloudpickle.register_pickle_by_value(sys.modules[definition.__module__])
+
+
 @contextmanager
 def kept_on_this_machine() -> Iterator[None]:
     """While this holds, the Ray nodes that this process starts contact no outside address.

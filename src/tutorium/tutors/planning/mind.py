@@ -1,0 +1,72 @@
+"""A batch of imagined students. They are built from a tutor's `Picture`, never from an episode."""
+
+from typing import NamedTuple
+
+from tutorium.student import formulas
+from tutorium.student.compiled import compiled
+from tutorium.student.state import (
+    CLOCK,
+    ENGAGEMENT,
+    FADING,
+    FATIGUE,
+    FORGETTING_RATE,
+    LEARNED,
+    MASTERY,
+    PEAK,
+    Floats,
+    Parameters,
+    aligned_zeros,
+)
+from tutorium.tutoring import Scenario
+from tutorium.tutoring.kernel import LONGEST_RUN, Scratch, new_scratch
+from tutorium.tutoring.state import Rules, State, empty_state
+from tutorium.tutors.belief import Picture
+
+STUDENTS = LONGEST_RUN
+
+
+class Mind(NamedTuple):
+    """The last axis of every array is the imagined student."""
+
+    real: Parameters
+    luckless: Parameters  # the same population, with lessons that do not depend on a draw
+    rules: Rules
+    state: State
+    scratch: Scratch
+    doubt: Floats  # [topic, student]
+
+
+def new_mind(scenario: Scenario) -> Mind:
+    luckless = scenario.students.model_copy(
+        update={"miss_learning": 1.0, "learning_noise": 0.0, "form_spread": 0.0}
+    )
+    return Mind(
+        real=scenario.parameters,
+        luckless=luckless.parameters(scenario.curriculum),
+        rules=scenario.rules,
+        state=empty_state(STUDENTS, scenario.rules),
+        scratch=new_scratch(STUDENTS),
+        doubt=aligned_zeros(len(scenario.curriculum.topics), STUDENTS + 8),
+    )
+
+
+@compiled
+def imagine(mind: Mind, picture: Picture, row: int, step: int, start: int, stop: int) -> None:
+    """Make the imagined students from `start` to `stop` copies of the picture's `row`."""
+    traits, students = mind.real.traits[0], mind.state.students
+    for topic in range(len(mind.real.topics)):
+        learned, visit = picture.learned[row, topic], step - picture.since_visit[row, topic]
+        rate = traits.forgetting_rate * (1.0 if visit else traits.untaught_forgetting)
+        fading = 1.0 - formulas.retention(1.0, learned, rate)
+        for i in range(start, stop):
+            students.memory[MASTERY, topic, i] = picture.mastery[row, topic]
+            students.memory[LEARNED, topic, i] = learned
+            students.memory[FADING, topic, i] = fading
+            students.memory[PEAK, topic, i] = picture.peak[row, topic]
+            students.last_visit[topic, i] = visit
+            mind.doubt[topic, i] = picture.doubt[row, topic]
+    for i in range(start, stop):
+        students.vitals[FORGETTING_RATE, i] = traits.forgetting_rate
+        students.vitals[ENGAGEMENT, i] = picture.engagement[row]
+        students.vitals[FATIGUE, i] = picture.fatigue[row]
+        students.vitals[CLOCK, i] = step

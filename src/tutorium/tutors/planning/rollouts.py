@@ -1,0 +1,95 @@
+"""Playing plans out with the simulator's own batch step, and scoring them with its measures.
+
+Every lesson has its expected outcome, so two plans differ by their merits and never by luck.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutorium.student import dynamics, formulas
+from tutorium.student.compiled import compiled
+from tutorium.student.dynamics import ACTIVITY, LEVEL, STRATEGY, TOPIC
+from tutorium.student.state import ENGAGEMENT, FATIGUE, LEARNING_RATE, MASTERY, Floats
+from tutorium.tutoring import measures
+from tutorium.tutors.expectations import readiness_of
+from tutorium.tutors.planning import methods
+from tutorium.tutors.planning.methods import Notes, choose_methods
+from tutorium.tutors.planning.mind import Mind
+
+# Topic numbers. An OPEN step gets its topic when it is first played.
+Topics = NDArray[np.int32]
+OPEN = -1
+# The share of a hidden topic's doubt that an answer and a lesson usually leave.
+DOUBT_LEFT = 0.62
+_LEAST_GAIN = 1e-9
+
+
+@compiled
+def play_out(mind: Mind, notes: Notes, plans: Topics, care: Floats) -> None:
+    """Teach each imagined student their column of `plans`. The state then has their scores."""
+    count, (plan, work), students = len(care), mind.scratch, mind.state.students
+    engagement = notes.rows[methods.WORTH, :count]
+    for step in range(len(plans)):
+        plan_lessons(mind, notes, plans[step], care)
+        _expect_gains(mind, notes.rows, count)
+        _expect_engagement(mind, notes.rows[methods.CHANCE], engagement)
+        dynamics.teach(mind.luckless, students, 0, count, plan, 1.0, 0.0, work)
+        for i in range(count):
+            students.vitals[ENGAGEMENT, i] = engagement[i]
+            mind.doubt[plan[TOPIC, i], i] *= DOUBT_LEFT
+    measures.measure_means(mind.rules, mind.state, 0, count, work)
+    measures.measure_scores(mind.luckless, mind.rules, mind.state, 0, count, work)
+
+
+@compiled
+def plan_lessons(mind: Mind, notes: Notes, topics: Topics, care: Floats) -> None:
+    """Fill the mind's plan with one lesson a student."""
+    for i in range(len(care)):
+        if topics[i] == OPEN:
+            topics[i] = _most_to_gain(mind, mind.state.students.memory[MASTERY, :, i])
+        mind.scratch.plan[TOPIC, i] = topics[i]
+    choose_methods(mind, notes, care)
+
+
+@compiled
+def _most_to_gain(mind: Mind, masteries: Floats) -> int:
+    best, most = 0, -1.0
+    for topic in mind.rules.scored_topics:
+        gain = (1.0 - masteries[topic]) * mind.real.topics[topic].learning_rate
+        if gain > most:
+            gain *= readiness_of(mind.real, topic, masteries)
+        if gain > most:
+            best, most = topic, gain
+    return best
+
+
+@compiled
+def _expect_gains(mind: Mind, rows: Floats, count: int) -> None:
+    """Set each learning rate so that the lesson gains what it would on average."""
+    traits, plan = mind.real.traits[0], mind.scratch.plan
+    rate, width, confusion = traits.learning_rate, traits.zone_width, traits.confusion
+    before, anchor, since = rows[methods.BEFORE], rows[methods.ANCHOR], rows[methods.SINCE]
+    match, gain, uptake = rows[methods.WORTH], rows[methods.MOST], rows[methods.UPTAKE]
+    easiest, expected = rows[methods.DIFFICULTY], rows[methods.GAIN]
+    activities, strategies = plan[ACTIVITY], plan[STRATEGY]
+    for i in range(count):
+        match[i] = rows[methods.DIFFICULTY + plan[LEVEL, i], i]
+    for i in range(count):
+        gain[i] = formulas.ability(before[i])
+    for i in range(count):
+        match[i] = formulas.difficulty_match(gain[i], match[i], easiest[i], width, confusion)
+    for i in range(count):
+        gain[i] = formulas.learning_gain(
+            before[i], anchor[i], since[i], activities[i], strategies[i], match[i], uptake[i]
+        )
+    rates = mind.state.students.vitals[LEARNING_RATE]
+    for i in range(count):
+        rates[i] = rate * max(expected[i], 0.0) / max(gain[i], _LEAST_GAIN)
+
+
+@compiled
+def _expect_engagement(mind: Mind, chance: Floats, out: Floats) -> None:
+    vitals, boredom = mind.state.students.vitals, mind.real.traits[0].boredom
+    for i in range(len(out)):
+        change = formulas.engagement_change(chance[i], vitals[FATIGUE, i], boredom)
+        out[i] = formulas.clip(vitals[ENGAGEMENT, i] + change, 0.0, 1.0)
