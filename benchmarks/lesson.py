@@ -79,6 +79,9 @@ CHOOSERS: dict[str, Chooser] = {"good choices": good_choice, "random choices": r
 WRITERS: dict[str, Writer] = {
     "good": lambda seen, told: TEXTS[seen["passage_id"]]["good"][told],
     "good, one text a passage": lambda seen, _: TEXTS[seen["passage_id"]]["good"][0],
+    "good, first paragraph only": lambda seen, told: TEXTS[seen["passage_id"]]["good"][
+        told
+    ].partition("\n\n")[0],
     "thin": lambda seen, _: TEXTS[seen["passage_id"]]["thin"],
     "the passage, copied": lambda seen, _: seen["passage"],
     "hollow": lambda seen, _: (
@@ -96,10 +99,12 @@ class RememberingGrader:
         self._grader = grader
         self.grades: dict[tuple[str, str], Grade] = {}
         self.seconds: dict[tuple[str, str], float] = {}
+        self.asked: list[tuple[str, str]] = []
 
     def grade_many(self, requests: list[GradeRequest]) -> list[Grade]:
         [request] = requests
         key = request.source, request.response
+        self.asked.append(key)
         if key not in self.grades:
             self._grader.grade(request.source, "", request.subject)  # analyses the source, untimed
             start = process_time()
@@ -129,55 +134,36 @@ def report_table(scores: dict[tuple[str, str], np.ndarray], untaught: list[float
         cells = (str(interval(scores[writer, chooser])) for chooser in CHOOSERS)
         print(f"| {writer} | {' | '.join(cells)} |")
     print(f"\nuntaught: {interval(untaught)}")
-    for worse in [
-        ("good", "random choices"),
-        ("thin", "good choices"),
-        ("the passage, copied", "good choices"),
-    ]:
+    _, *poorer = WRITERS
+    for worse in [("good", "random choices"), *((writer, "good choices") for writer in poorer)]:
         cost = interval(scores["good", "good choices"] - scores[worse], (-1, 1))
         verdict = met(cost.low >= LEAST_COST_OF_A_SKILL)
-        print(f"cost of {' with '.join(worse)}: {cost} (target {LEAST_COST_OF_A_SKILL}: {verdict})")
+        print(f"cost of {'; '.join(worse)}: {cost} (target {LEAST_COST_OF_A_SKILL}: {verdict})")
 
 
-def report_texts(lessons: Lessons, grader: RememberingGrader) -> None:
-    for name, writer in WRITERS.items():
-        keys = {
-            (excerpt.text, writer(seen, told))
-            for excerpt in lessons.excerpts
-            for seen in [
-                {"passage_id": excerpt.id, "passage": excerpt.text, "title": excerpt.title}
-            ]
-            for told in range(len(TEXTS[excerpt.id]["good"]))
-        } & grader.grades.keys()
-        grades = [grader.grades[key] for key in keys]
-        print(
-            f"{name}: {len(grades)} texts, mean reward {fmean(g.reward for g in grades):.2f}, "
-            f"{sum(g.passed for g in grades)} passed"
-        )
-
-
-def report_overhead(lessons: Lessons, grader: RememberingGrader, seeds: range) -> None:
+def report_texts(lessons: Lessons, grader: RememberingGrader, seeds: range, timed: bool) -> None:
     """With every grade remembered, a lesson's time is all that it adds to grading, reset too."""
-    grading = [seconds for (_, text), seconds in grader.seconds.items() if _is_good(text)]
-    start = process_time()
-    for seed in seeds:
-        play(LessonEpisode(lessons, seed), good_choice, WRITERS["good"], grader, seed)
-    added = (process_time() - start) / (len(seeds) * lessons.turns)
-    share = added / fmean(grading)
-    verdict = met(share <= MOST_OVERHEAD)
-    print(
-        f"a turn adds {added * 1000:.1f} ms of CPU to the {fmean(grading) * 1000:.0f} ms of "
-        f"grading a good text: {share:.2%} (target {MOST_OVERHEAD:.0%}: {verdict})"
-    )
-
-
-def _is_good(text: str) -> bool:
-    return any(text in texts["good"] for texts in TEXTS.values())
+    print("\nThe texts that good choices lead to, and the CPU time that a turn adds to grading one")
+    for name, writer in WRITERS.items():
+        grader.asked.clear()
+        start = process_time()
+        for seed in seeds:
+            play(LessonEpisode(lessons, seed), good_choice, writer, grader, seed)
+        added = (process_time() - start) / len(grader.asked)
+        grading = fmean(grader.seconds[key] for key in grader.asked)
+        grades = [grader.grades[key] for key in set(grader.asked)]
+        print(
+            f"{name}: mean reward {fmean(grade.reward for grade in grades):.2f}, "
+            f"{sum(grade.passed for grade in grades)} of {len(grades)} passed"
+        )
+        if timed:
+            verdict = f"target {MOST_OVERHEAD:.0%}: {met(added <= MOST_OVERHEAD * grading)}"
+            print(f"  {added:.4f} s on {grading:.3f} s: {added / grading:.1%} ({verdict})")
 
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--students", type=int, default=50)
     options = parser.parse_args()
     lessons, models = Lessons(curriculum=CURRICULUM), grader_for(options)
     models.grade("Ice is frozen water.", "A cold lake turns solid.")  # loads the models, untimed
@@ -192,9 +178,8 @@ def main() -> None:
             )
             bar.update()
     report_table(scores, [LessonEpisode(lessons, seed).abandon() for seed in seeds])
-    report_texts(lessons, grader)
-    if options.cache == parser.get_default("cache"):  # stored outputs would make grading look free
-        report_overhead(lessons, grader, seeds[:20])
+    # Stored outputs would make grading look free.
+    report_texts(lessons, grader, seeds[:20], timed=options.cache == parser.get_default("cache"))
 
 
 if __name__ == "__main__":

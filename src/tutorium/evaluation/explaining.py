@@ -10,21 +10,17 @@ from typing import Any, NamedTuple
 
 from tutorium.course import Excerpt
 from tutorium.errors import InputError, ModelError
-from tutorium.evaluation.failures import Failures
+from tutorium.evaluation.hosted import HostedRun
 from tutorium.evaluation.intervals import Interval, interval
 from tutorium.evaluation.journal import Journal
 from tutorium.explanation import Grader
-from tutorium.support.checks import whole_number
 from tutorium.support.files import StrPath
 from tutorium.support.progress import progress_bar
 from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for, versions
 from tutorium.teaching.episode import TASK_ID
 from tutorium.teaching.figures import figure_names, figures
-from tutorium.tutoring.batch import MAX_SEED
 from tutorium.tutors.chat import ChatModel
 
-MAX_EPISODES = 100_000
-MAX_CONCURRENCY = 256
 NO_SUBJECT = "default"
 
 
@@ -108,7 +104,7 @@ def _over_passages(attempts: Sequence[Attempt], name: str) -> Interval:
     return interval([fmean(repeats) for repeats in values.values()])
 
 
-class ExplainingRun:
+class ExplainingRun(HostedRun):
     """Asks `model` to explain the passages of seeds `seed` to `seed + episodes - 1`.
 
     By default each passage is asked once. With a `journal_folder`, every reply and grade is kept
@@ -126,24 +122,14 @@ class ExplainingRun:
         concurrency: int = 8,
         journal_folder: StrPath | None = None,
     ) -> None:
-        count = len(passages) if episodes is None else episodes
-        count = whole_number("episodes", count, 1, MAX_EPISODES)
-        seed = whole_number("seed", seed, 0, MAX_SEED - MAX_EPISODES)
-        self._concurrency = whole_number("concurrency", concurrency, 1, MAX_CONCURRENCY)
-        self._model, self._grader = model, grader
-        self._excerpts = [passages.choose(seed + episode) for episode in range(count)]
-        self._settings = {
-            "model": model.model,
-            "temperature": model.temperature,
-            "max_tokens": model.max_tokens,
-            "seed": seed,
-        }
+        super().__init__(model, len(passages) if episodes is None else episodes, seed, concurrency)
+        self._grader = grader
+        self._excerpts = [passages.choose(seed + episode) for episode in range(self._episodes)]
         course = [excerpt.to_row() for excerpt in passages]
         self.journal = Journal(
             journal_folder,
             [self._settings, model.base_url, SYSTEM_PROMPT, course, versions(grader)],
         )
-        self._failures = Failures()
 
     def run(self) -> ExplainingEvaluation:
         """A failed request is listed and not scored. With nothing scored, this raises."""

@@ -8,18 +8,15 @@ from multiprocessing.pool import ThreadPool
 from typing import Any, NamedTuple
 
 from tutorium.errors import InputError, ModelError
-from tutorium.evaluation.explaining import MAX_CONCURRENCY, MAX_EPISODES
-from tutorium.evaluation.failures import Failures
+from tutorium.evaluation.hosted import HostedRun
 from tutorium.evaluation.intervals import interval
 from tutorium.evaluation.journal import Journal
 from tutorium.explanation import Grade, Grader, GradeRequest
 from tutorium.lesson import LessonEpisode, Lessons, versions
 from tutorium.lesson.lessons import TASK
-from tutorium.support.checks import whole_number
 from tutorium.support.files import StrPath
 from tutorium.support.progress import progress_bar
 from tutorium.teaching.batching import GradeQueue
-from tutorium.tutoring.batch import MAX_SEED
 from tutorium.tutors.chat import ChatModel
 from tutorium.tutors.lesson_chat import CHAT_PROMPT, MOST_REPLIES_A_TURN, LessonChat
 
@@ -88,7 +85,7 @@ class LessonEvaluation:
             }
 
 
-class LessonRun:
+class LessonRun(HostedRun):
     """Has `model` teach the lessons of seeds `seed` to `seed + episodes - 1`, each as one chat.
 
     With a `journal_folder`, every reply and grade is kept there as it comes. The same run replays
@@ -106,16 +103,11 @@ class LessonRun:
         concurrency: int = 8,
         journal_folder: StrPath | None = None,
     ) -> None:
-        count = DEFAULT_EPISODES if episodes is None else episodes
-        self._episodes = whole_number("episodes", count, 1, MAX_EPISODES)
-        self._seed = whole_number("seed", seed, 0, MAX_SEED - MAX_EPISODES)
-        self._concurrency = whole_number("concurrency", concurrency, 1, MAX_CONCURRENCY)
-        self._model, self._lessons, self._queue = model, lessons, GradeQueue(grader)
-        self._settings = {
-            "model": model.model,
-            "temperature": model.temperature,
-            "max_tokens": model.max_tokens,
-            "seed": self._seed,
+        super().__init__(
+            model, DEFAULT_EPISODES if episodes is None else episodes, seed, concurrency
+        )
+        self._lessons, self._queue = lessons, GradeQueue(grader)
+        self._settings |= {
             "turns": lessons.turns,
             "students": lessons.students.name,
             "curriculum": lessons.curriculum.name,
@@ -128,7 +120,6 @@ class LessonRun:
         self.journal = Journal(
             journal_folder, [self._settings, model.base_url, CHAT_PROMPT, world, versions(grader)]
         )
-        self._failures = Failures()
 
     def run(self) -> LessonEvaluation:
         """A lesson whose request fails is listed, not scored. With none scored, this raises."""

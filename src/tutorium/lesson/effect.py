@@ -29,13 +29,15 @@ class Effect(NamedTuple):
 
 
 def effect_of(explanation: str, grade: Grade, mastery: float, heard: Iterable[Wording]) -> Effect:
-    """For a student with that `mastery` of the topic, who has learned from `heard` before."""
+    """For a student with that `mastery` of the topic, who has `heard` others before."""
     if grade.reward == 0:  # empty, or too long to be read
         return Effect(0.0, 0.0, 1.0, 0.0, frozenset())
-    words, level = wording(explanation), reading_level(explanation)
-    fresh, truth = freshness(words, heard), grade.guards["truth"]
-    quality = teaching(grade.reward, truth) * fresh - misleading(truth)
-    return Effect(quality, strain(level, mastery), fresh, level, words)
+    truth, level = grade.guards["truth"], reading_level(explanation)
+    taught = teaching(grade.reward, truth)
+    # What teaches nothing is not remembered, so that it can be mended and sent again.
+    words = wording(explanation) if taught else frozenset()
+    fresh = freshness(words, heard)
+    return Effect(taught * fresh - misleading(truth), strain(level, mastery), fresh, level, words)
 
 
 def teaching(reward: float, truth: float) -> float:

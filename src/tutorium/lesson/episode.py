@@ -130,8 +130,7 @@ class LessonEpisode:
         if request.source != excerpt.text:
             raise EpisodeStateError("that explanation is of another turn's passage")
         before = self._tutoring.observation()["masteries"][action.subject][action.topic]
-        # One that taught nothing is not remembered, so that it can be mended and sent again.
-        heard = (earlier.wording for _, earlier in self._explained if earlier.quality > 0)
+        heard = (earlier.wording for _, earlier in self._explained)
         effect = effect_of(request.response, grade, before, heard)
         seen = self._tutoring.step(action, quality=effect.quality, strain=effect.strain).observation
         self._explained.append((grade.reward, effect))

@@ -3,7 +3,7 @@
 import pytest
 
 from tutorium.errors import InputError
-from tutorium.integrations.trl import TutoringEnv, tutoring, tutoring_dataset
+from tutorium.integrations.trl import TutoringEnv, rows, tutoring_dataset
 from tutorium.tutoring import TASKS, Episode
 from tutorium.tutors import make_tutor
 
@@ -12,7 +12,7 @@ LESSON = ("mathematics", "algebra", 1, 0, 0)
 
 @pytest.fixture(autouse=True)
 def plain_rows(monkeypatch):
-    monkeypatch.setattr(tutoring, "as_dataset", list)
+    monkeypatch.setattr(rows, "as_dataset", list)
 
 
 def started(task="single_subject_mastery", **options):

@@ -11,12 +11,9 @@ from tutorium.errors import InputError
 from tutorium.explanation import Grade, GradeRequest
 from tutorium.integrations.grading import shared_queue
 from tutorium.integrations.remote import remote_grader
-from tutorium.integrations.trl.rows import as_dataset
-from tutorium.integrations.trl.tutoring import MAX_ROWS
+from tutorium.integrations.trl.rows import seeded_episodes
 from tutorium.lesson import LessonEpisode, Lessons
-from tutorium.support.checks import whole_number
 from tutorium.support.files import StrPath
-from tutorium.tutoring.batch import checked_seed
 from tutorium.tutoring.tasks import SPLIT_SEEDS
 from tutorium.tutors.lesson_chat import RULES, LessonChat
 
@@ -47,14 +44,7 @@ def lesson_dataset(
     world = {"course": course, "split": split, "curriculum": curriculum, "students": students}
     settings = json.dumps(world | {"turns": turns}, default=os.fspath)
     _lessons(settings)  # a file that does not fit is refused now, before any training
-    prompt = [
-        {"role": "system", "content": f"{RULES}\n{_HOW_TO_PLAY}"},
-        {"role": "user", "content": ""},  # TRL appends what `reset` returns
-    ]
-    first, count = checked_seed(seed), whole_number("episodes", episodes, 1, MAX_ROWS)
-    return as_dataset(
-        [{"prompt": prompt, "seed": first + row, "lessons": settings} for row in range(count)]
-    )
+    return seeded_episodes(f"{RULES}\n{_HOW_TO_PLAY}", seed, episodes, lessons=settings)
 
 
 @lru_cache(maxsize=64)

@@ -2,10 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tutorium.support.checks import require_extra
+from tutorium.support.checks import require_extra, whole_number
+from tutorium.tutoring.batch import checked_seed
 
 if TYPE_CHECKING:
     from datasets import Dataset
+
+MAX_ROWS = 10_000_000
 
 
 def as_dataset(rows: list[dict[str, Any]]) -> "Dataset":
@@ -13,3 +16,13 @@ def as_dataset(rows: list[dict[str, Any]]) -> "Dataset":
     from datasets import Dataset
 
     return Dataset.from_list(rows)
+
+
+def seeded_episodes(system: str, seed: int, episodes: int, **columns: str) -> "Dataset":
+    """For an `environment_factory`: row `i` has the seed `seed + i`, and all share the rest."""
+    prompt = [
+        {"role": "system", "content": system},
+        {"role": "user", "content": ""},  # TRL appends what `reset` returns
+    ]
+    first, count = checked_seed(seed), whole_number("episodes", episodes, 1, MAX_ROWS)
+    return as_dataset([{"prompt": prompt, "seed": first + row, **columns} for row in range(count)])

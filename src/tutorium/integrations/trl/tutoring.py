@@ -6,18 +6,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from tutorium.errors import InputError
-from tutorium.integrations.trl.rows import as_dataset
-from tutorium.support.checks import whole_number
+from tutorium.integrations.trl.rows import seeded_episodes
 from tutorium.support.files import StrPath
 from tutorium.tutoring import Episode, Observation, Scenario
-from tutorium.tutoring.batch import checked_seed
 from tutorium.tutoring.tasks import DEFAULT_TASK
 from tutorium.tutors import prompts
 
 if TYPE_CHECKING:
     from datasets import Dataset
-
-MAX_ROWS = 10_000_000
 
 _HOW_TO_PLAY = (
     "Call teach once a step, until the episode is over. Steps that you leave unused pass untaught."
@@ -47,14 +43,8 @@ def tutoring_dataset(
         prompts.instructions(scenario.task),
         prompts.describe_prerequisites(scenario.curriculum),
     ]
-    prompt = [
-        {"role": "system", "content": "\n".join([*filter(None, rules), _HOW_TO_PLAY])},
-        {"role": "user", "content": ""},  # TRL appends what `reset` returns
-    ]
-    first, count = checked_seed(seed), whole_number("episodes", episodes, 1, MAX_ROWS)
-    return as_dataset(
-        [{"prompt": prompt, "seed": first + row, "scenario": settings} for row in range(count)]
-    )
+    system = "\n".join([*filter(None, rules), _HOW_TO_PLAY])
+    return seeded_episodes(system, seed, episodes, scenario=settings)
 
 
 @lru_cache(maxsize=64)
