@@ -63,3 +63,19 @@ def test_an_opening_list_of_the_later_headings_is_contents(tmp_path):
     result = read(tmp_path, "a.txt", "\n\n".join([contents, *sections]))
     assert [excerpt.title for excerpt in result.excerpts] == names
     assert list(result.words_left_out()) == ["contents or index"]
+
+
+def test_a_terminals_colour_codes_are_removed(tmp_path):
+    assert text_of(read(tmp_path, "a.txt", f"\x1b[1;32m{PARAGRAPHS[0]}\x1b[0m")) == PARAGRAPHS[0]
+
+
+def test_a_foreign_section_is_left_out_and_a_foreign_file_is_kept_with_a_note(tmp_path):
+    german = "Der Hebel ist eine Stange, die sich um einen festen Punkt dreht und Kraft spart. " * 9
+    sections = [paragraph(0, 10), paragraph(1, 10), german]
+    text = "".join(f"# Part {number}\n\n{one}\n\n" for number, one in enumerate(sections))
+    mixed = read(tmp_path, "a.md", text)
+    assert [excerpt.text for excerpt in mixed.excerpts] == sections[:2]
+    assert (list(mixed.words_left_out()), mixed.notes) == (["not English"], [])
+    whole = read(tmp_path, "a.md", german)
+    assert text_of(whole) == german.strip()
+    assert "cannot be graded" in whole.notes[0]

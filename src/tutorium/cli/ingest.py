@@ -1,12 +1,12 @@
 """`tutorium ingest`: documents in, a course out."""
 
 import argparse
-import json
 import sys
 from collections import defaultdict
 
 from tutorium import __version__
 from tutorium.cli import EXIT_BAD_INPUT
+from tutorium.cli.options import add_json, print_json
 from tutorium.course import Ingestion, ingest
 from tutorium.explanation.subjects import SUBJECTS
 
@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PAGE.html",
         help="also write a page with each excerpt and its graph (default: beside the course)",
     )
-    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
+    add_json(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
         report=report,
     )
     if options.json:
-        print(json.dumps(_summary(ingestion, options.out, report)))
+        print_json(_summary(ingestion, options.out, report))
     else:
         _print_summary(ingestion, options.out, report)
     for file, cause in ingestion.failed.items():

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from tutorium.course import prose
-from tutorium.course.cleaning import unnumbered
+from tutorium.course.cleaning.signs import unnumbered
 from tutorium.course.document import Block, Document, Kind, Reason
 from tutorium.explanation.sentences import sentence_spans
 

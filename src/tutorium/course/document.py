@@ -34,6 +34,7 @@ class Reason(StrEnum):
     NO_TEXT = "page without text"
     LONG_CODE = "rest of a long listing"
     BARE_CODE = "code without explanation"
+    FOREIGN = "not English"
     FRAGMENT = "too short to stand alone"
 
 
@@ -86,6 +87,9 @@ class Document:
         words = [word for word in text.split() if word != "."]  # without dot leaders
         sample = " ".join(words[:_SAMPLE_CHARACTERS])[:_SAMPLE_CHARACTERS]
         self.omissions.append(Omission(reason, len(words), page, sample))
+
+    def leave_out_blocks(self, reason: Reason, blocks: list[Block]) -> None:
+        self.leave_out(reason, " ".join(block.text for block in blocks), blocks[0].page)
 
 
 def list_item(text: str, depth: int = 0, marker: str = "-", page: int | None = None) -> Block:

@@ -3,35 +3,29 @@
 import hashlib
 import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from tutorium.course.cleaning import clean
-from tutorium.course.cutting import Cut, cut, heading_of
 from tutorium.course.document import Document
-from tutorium.course.excerpt import Excerpt, Origin, canonical_difficulty
+from tutorium.course.excerpt import Excerpt, canonical_difficulty
 from tutorium.course.readers import read_document
 from tutorium.course.report import render_report
 from tutorium.course.results import FileResult, Ingestion
+from tutorium.course.rows import cut_rows, stored_rows
 from tutorium.course.sources import find_sources
 from tutorium.errors import InputError, MissingExtraError
 from tutorium.explanation.concepts import build_graph
+from tutorium.explanation.source import check_source
 from tutorium.explanation.subjects import canonical_subject
 from tutorium.support.checks import validated
 from tutorium.support.files import StrPath, replacing
 from tutorium.support.progress import progress_bar
 
 _MOST_CHARACTERS_A_WORD = 50
-_PLACEHOLDER_SUBJECTS = ("unspecified", "(unspecified)")
-_PLACEHOLDER_TITLE = re.compile(
-    r"untitled|anonymous|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$|^slide \d"
-    r"|^microsoft |\.\w{3,4}$|^\S+_\S+$",
-    re.I,
-)
 
 
 def ingest(
@@ -106,7 +100,7 @@ def _read(path: Path, result: FileResult, labels: dict[str, str], owners: dict[s
     _check_text(document)
     clean(document)
     result.notes += document.notes
-    rows = list(_cut_rows(document, result, labels)) or list(_stored_rows(document, result.file))
+    rows = list(cut_rows(document, result, labels)) or list(stored_rows(document, result.file))
     ids: dict[str, str] = {}
     copies: Counter[str] = Counter()
     with progress_bar("Finding concepts", len(rows), "excerpt") as progress:
@@ -119,7 +113,19 @@ def _read(path: Path, result: FileResult, labels: dict[str, str], owners: dict[s
             ids[excerpt.id] = place
             result.excerpts.append(_with_graph(excerpt, place))
             progress.update()
+    result.notes += _ungradable(result.excerpts)
     result.omissions = sorted(document.omissions, key=lambda omission: omission.page or 0)
+
+
+def _ungradable(excerpts: list[Excerpt]) -> list[str]:
+    """A note for each cause for which the grader would refuse some."""
+    refused = defaultdict(list)
+    for excerpt in excerpts:
+        try:
+            check_source(excerpt.text)
+        except InputError as error:
+            refused[str(error)].append(excerpt.id)
+    return [f"{len(ids)} cannot be graded, first {ids[0]}: {why}" for why, ids in refused.items()]
 
 
 def _check_text(document: Document) -> None:
@@ -129,90 +135,6 @@ def _check_text(document: Document) -> None:
         raise InputError("it holds no text; pictures are not read")
     if sum(map(len, texts)) > _MOST_CHARACTERS_A_WORD * sum(b.words for b in document.blocks):
         raise InputError("its text has hardly any spaces, so it cannot be cut into words")
-
-
-def _stored_rows(document: Document, file: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for line, typed in document.rows.items():
-        row = {key.strip().lower(): value for key, value in typed.items() if value is not None}
-        title = row.get("title") or str(row.get("id", Path(file).stem))
-        yield f"line {line}", {"origin": {"file": file}, **row, "title": title}
-
-
-def _cut_rows(
-    document: Document, result: FileResult, labels: dict[str, str]
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    fields = document.fields
-    cuts = cut(document)
-    shared = {name: fields.get(name) for name in ("topic", "difficulty", "split")}
-    if "subject" not in labels:
-        shared["subject"] = _subject(fields, result)
-    if shared["difficulty"] and "difficulty" not in labels:
-        try:
-            canonical_difficulty(shared["difficulty"])
-        except InputError as error:
-            result.notes.append(f"ignored its {error}")
-            del shared["difficulty"]
-    titles = _titles(cuts, _document_title(document, result.file))
-    for piece, title in zip(cuts, titles, strict=True):
-        origin = Origin(file=result.file, page=piece.page, heading=(piece.headings or [None])[-1])
-        row = {**shared, "title": title, "text": piece.text, "origin": origin}
-        yield "front matter", row | _supplied_graph(fields, piece.text, is_whole=len(cuts) == 1)
-
-
-def _subject(fields: dict[str, Any], result: FileResult) -> str | None:
-    """Office programs and Pandoc have a free-text subject, so an unknown one is no error."""
-    metadata = fields.get("metadata")
-    named = fields.get("subject") or (
-        metadata.get("subject") if isinstance(metadata, dict) else None
-    )
-    try:
-        return canonical_subject(None if named in _PLACEHOLDER_SUBJECTS else named)
-    except InputError as error:
-        result.notes.append(f"ignored its {error}")
-        return None
-
-
-def _supplied_graph(fields: dict[str, Any], text: str, *, is_whole: bool) -> dict[str, Any]:
-    """The front matter's graph. Of a file's several excerpts, each gets the part that it names."""
-    concepts, edges = fields.get("concepts"), fields.get("prerequisites")
-    if not concepts:  # `prerequisites` alone lists what the reader should know already
-        return {}
-    if isinstance(concepts, str):
-        concepts = [name.strip() for name in concepts.split(",")]
-    row = {"id": "graph", "text": text, "concepts": concepts, "prerequisites": edges}
-    supplied = validated(Excerpt, row, "front matter")
-    if is_whole:
-        return {"concepts": supplied.concepts, "prerequisites": supplied.prerequisites}
-    graph = build_graph(text, concepts=supplied.concepts, prerequisites=[])
-    found = {mention.concept for mention in graph.mentions(text)}
-    named = [name for name in graph.concepts if name in found]
-    if not named:
-        return {}
-    if supplied.prerequisites is None:
-        return {"concepts": named}
-    return {
-        "concepts": named,
-        "prerequisites": [e for e in supplied.prerequisites if set(e) <= set(named)],
-    }
-
-
-def _document_title(document: Document, file: str) -> str:
-    title = document.fields.get("title")
-    if isinstance(title, str) and title.strip() and not _PLACEHOLDER_TITLE.search(title):
-        return " ".join(title.split())
-    return re.sub(r"[_\s-]+", " ", Path(file).stem).strip()
-
-
-def _titles(cuts: list[Cut], document_title: str) -> list[str]:
-    """Titles that come up more than once are numbered."""
-    titles = [heading_of([document_title, *piece.headings]) for piece in cuts]
-    totals = Counter(titles)
-    counts: Counter[str] = Counter()
-    for index, title in enumerate(titles):
-        counts[title] += 1
-        if totals[title] > 1:
-            titles[index] = f"{title} ({counts[title]})"
-    return titles
 
 
 def _new_id(file: str, text: str, copies: Counter[str], *taken: dict[str, str]) -> str:

@@ -34,13 +34,14 @@ _TYPOGRAPHY: dict[int, str | None] = {
         for code in [*range(0xFB00, 0xFB07), *range(0x1D400, 0x1D800), 0x210E]
     },
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # as in a notebook's tracebacks
 _MOST_EMPHASISED_WORDS = 5
 _END_CHARACTERS = 60
 
 
 def normalise(text: str) -> str:
     """`text` without ligatures, invisible characters and special spaces."""
-    return unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
+    return unicodedata.normalize("NFC", _COLOUR_CODE.sub("", text).translate(_TYPOGRAPHY))
 
 
 def one_line(text: str) -> str:

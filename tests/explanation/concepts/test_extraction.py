@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -115,6 +116,12 @@ def test_code_comments_figures_and_formulas_add_no_concepts(debris):
 def test_line_endings_and_wrapping_change_nothing():
     unwrapped = "\n\n".join(" ".join(part.split()) for part in GLACIERS.split("\n\n"))
     assert build_graph(GLACIERS.replace("\n", "\r\n")) == build_graph(unwrapped)
+
+
+def test_accents_stored_apart_from_their_letters_change_nothing():
+    text = "A névé is a field of old snow. A glacier starts below its névé."
+    assert "névé" in build_graph(text).concepts
+    assert build_graph(unicodedata.normalize("NFD", text)).to_dict() == build_graph(text).to_dict()
 
 
 def test_a_running_header_counts_once():

@@ -9,10 +9,10 @@ import pptx
 from pptx.oxml import parse_xml
 
 from tutorium.course import prose
+from tutorium.course.cleaning.slides import is_label
 from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
 from tutorium.course.readers import office
 from tutorium.course.readers.office import Element, Run
-from tutorium.course.slides import is_label
 
 _A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"

@@ -1,6 +1,7 @@
 """A source as sentences of tokens with their emphasis."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -32,7 +33,7 @@ _TOKEN = re.compile(
         | [A-Za-z]{1,30}(?:\.[a-z]{2,30}){1,9}\b
       )
     | (?P<abbreviation>(?i:e\.g\.|i\.e\.|cf\.|viz\.|vs\.|a\ p(?:ri|osteri)ori\b))
-    | (?P<word>[^\W_]++
+    | (?P<word>[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+)*+
         (?:(?:[-‐‑] | (?<=[a-z]{3})–(?=[A-Z]) | (?<=\d)[.,](?=\d) | ['’](?!s\b))[^\W_]++)*+
         (?:\+\+|\#)?)
     | (?P<possessive>(?<=[\w*])['’]s\b)
@@ -140,7 +141,7 @@ def _mark_habits(sentences: list[Sentence]) -> None:
 
 
 def _token(match: re.Match[str], kind: str) -> Token:
-    piece = match[0].strip("`") if kind == "code" else match[0]
+    piece = unicodedata.normalize("NFC", match[0].strip("`") if kind == "code" else match[0])
     if piece in "'’" and match.string[match.start() - 1] == "s":
         kind = "possessive"
     lower = "—" if piece.startswith("--") else piece.lower().replace("’", "'")

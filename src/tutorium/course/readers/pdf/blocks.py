@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from tutorium.course import prose
-from tutorium.course.cleaning import is_caption, is_contents_line, unnumbered
+from tutorium.course.cleaning.signs import is_caption, is_contents_line, unnumbered
 from tutorium.course.document import FORMULA_MARK, Block, Document, Kind, Reason, list_item, table
 from tutorium.course.readers.pdf.grouping import (
     CITED_ENTRY,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tutorium.course import prose
-from tutorium.course.cleaning import unnumbered
+from tutorium.course.cleaning.signs import unnumbered
 from tutorium.course.readers.pdf.layout import body_size
 from tutorium.course.readers.pdf.lines import Line, Page
 from tutorium.course.unwrapping import Unwrapper

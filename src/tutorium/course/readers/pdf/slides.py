@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from tutorium.course import prose
+from tutorium.course.cleaning.slides import is_label
 from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
 from tutorium.course.readers.pdf.grouping import MOST_HEADING_WORDS, Group, Typesetting
 from tutorium.course.readers.pdf.lines import Line, Page
-from tutorium.course.slides import is_label
 
 _MOST_ANCHORS = 50
 _LEAST_ANCHOR_WORDS = 5

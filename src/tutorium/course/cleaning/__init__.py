@@ -1,0 +1,30 @@
+"""Leaving out what teaches nothing, whatever the format."""
+
+from tutorium.course.cleaning.leftovers import without_empty_headings, without_lead_ins
+from tutorium.course.cleaning.listings import with_tidy_listings
+from tutorium.course.cleaning.notices import without_notices
+from tutorium.course.cleaning.opening import (
+    without_contents,
+    without_listed_headings,
+    without_title_page,
+)
+from tutorium.course.cleaning.sections import without_apparatus
+from tutorium.course.cleaning.slides import tidy_slides
+from tutorium.course.document import Document
+
+
+def clean(document: Document) -> None:
+    document.blocks = list(without_lead_ins(document))
+    if document.is_slides:
+        tidy_slides(document)
+    for step in (
+        without_apparatus,
+        without_contents,
+        without_listed_headings,
+        without_notices,
+        without_lead_ins,
+        with_tidy_listings,
+        without_title_page,
+        without_empty_headings,
+    ):
+        document.blocks = list(step(document))
