@@ -52,7 +52,8 @@ def test_a_tutor_gets_the_same_student_and_the_visitor_can_then_go_on(visit):
         theirs.step(tutor.act(theirs.observation()))
     scores = [f"{episode.grade()['score']:.2f}" for episode in (mine, theirs)]
     expect(page.get_by_role("status")).to_contain_text(f"Final score {scores[1]}, which reaches")
-    expect(shown(page, ".legend li")).to_have_text([f"You {scores[0]}", f"Heuristic {scores[1]}"])
+    legend = [f"You {scores[0]} at 1", f"Heuristic {scores[1]}"]
+    expect(shown(page, ".legend li")).to_have_text(legend)
     expect(button(page, "Play")).to_be_disabled()
 
     page.get_by_label("Who teaches").select_option("you")

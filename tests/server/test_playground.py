@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tests.server.harness import SOURCE, TEXT, private
+from tests.server.harness import ACTION, SOURCE, TEXT, private
 from tutorium.server.playground.watching import TUTORS
 from tutorium.tutoring import Episode, Scenario
 from tutorium.tutors import make_tutor
@@ -43,6 +43,20 @@ def test_no_request_can_name_a_class_or_spend_the_operators_key(http, tmp_path, 
     response = http.post("/web/api/tutor_step", json=body, headers=session)
     assert response.status_code == 422
     assert response.json()["detail"].endswith(f"choose from {', '.join(TUTORS)}")
+
+
+def test_a_tutor_refuses_an_episode_that_others_have_taught_or_that_is_too_long(http):
+    session = private(http)
+
+    def status(tutor):
+        return http.post("/web/api/tutor_step", json={"tutor": tutor}, headers=session).status_code
+
+    http.post("/reset", headers=session)
+    assert [status("leitner"), status("random"), status("leitner")] == [200, 409, 200]
+    http.post("/step", json={"action": ACTION}, headers=session)
+    assert status("leitner") == 409
+    http.post("/reset", json={"max_steps": 2001}, headers=session)
+    assert status("random") == 422
 
 
 def test_a_review_holds_the_batch_routes_grade(http):

@@ -19,7 +19,7 @@ export class Chart {
     new ResizeObserver(() => this.#draw()).observe(root);
   }
 
-  /** Each line is `{name, colour, scores}`, and `scores` maps a step to the score after it. */
+  /** Each line is `{name, colour, scores, done}`; `scores` maps a step to the score after it. */
   update(lines, { budget, target, remark }) {
     this.#data = { lines, budget, target, remark };
     show(this.#legend, lines.map(legendEntry));
@@ -67,8 +67,10 @@ function trace(line, x, y) {
   );
 }
 
+/** An unfinished run says where it stands, since a score can fall as well as rise. */
 function legendEntry(line) {
-  const score = [...line.scores.values()].at(-1);
+  const [step, score] = [...line.scores].at(-1) ?? [];
+  const where = !line.done && step !== undefined && html("span", { class: "note" }, ` at ${step}`);
   const value = html("b", {}, score === undefined ? "?" : decimal(score));
-  return html("li", { "--colour": colourOf(line) }, `${line.name} `, value);
+  return html("li", { "--colour": colourOf(line) }, `${line.name} `, value, where);
 }

@@ -12,13 +12,25 @@ export function findingsOn(text, findings) {
     if (covering.length === 0) return content;
     const tone = covering.some((note) => note.tone === "bad") ? "bad" : "warn";
     const title = covering.map((note) => note.message).join("\n");
-    const mark = html("mark", { class: tone, title, onclick: () => covering[0].item.focus() }, content);
+    const mark = html(
+      "mark",
+      { class: tone, title, onclick: () => covering[0].item.focus() },
+      content,
+    );
     for (const note of covering) note.marks.push(mark);
-    return [mark, ending.length > 0 && html("sup", {}, ending.map((note) => note.number).join(","))];
+    return [
+      mark,
+      ending.length > 0 && html("sup", {}, ending.map((note) => note.number).join(",")),
+    ];
   });
   for (const note of notes) note.item = itemFor(note);
   const shown = notes.filter((note) => note.spans.length > 0).length + OMISSIONS_SHOWN;
-  const list = (some) => html("ul", {}, some.map((note) => html("li", {}, note.item)));
+  const list = (some) =>
+    html(
+      "ul",
+      {},
+      some.map((note) => html("li", {}, note.item)),
+    );
   const summary = html("summary", {}, `${notes.length - shown} more`);
   return [
     text.trim() && html("p", { class: "text annotated", tabindex: 0 }, pieces),

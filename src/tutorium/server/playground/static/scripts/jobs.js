@@ -14,12 +14,15 @@ export class Jobs {
   add(job) {
     this.#last = this.#last.then(async () => {
       show(this.#notice);
+      this.#notice.classList.add("waiting");
       try {
         await job();
         return true;
       } catch (error) {
         this.#report(error, job);
         return false;
+      } finally {
+        this.#notice.classList.remove("waiting");
       }
     });
     return this.#last;

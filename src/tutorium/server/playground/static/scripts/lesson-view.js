@@ -86,7 +86,8 @@ export class LessonView {
     const running = taught && describeStep(taught);
     show(parts.outcome, done ? finalScore(observation.score, this.#target) : running);
     showVitals(parts.vitals, observation, { unit: "Turns", used: turn, budget });
-    this.#chart.update([{ name: "You", colour: 0, scores }], { budget, target: this.#target });
+    const line = { name: "You", colour: 0, scores, done };
+    this.#chart.update([line], { budget, target: this.#target });
   }
 }
 

@@ -15,7 +15,14 @@ export class MasteryMap {
     const rows = Map.groupBy(this.#tiles, (tile) => (bySubject ? tile.topic.subject : ""));
     const group = { class: "map", role: "radiogroup", "aria-label": "Topic" };
     const onkeydown = (event) => moveBetweenRows(event, [...rows.values()]);
-    show(root, html("div", { ...group, onkeydown }, Array.from(rows, (row) => this.#row(...row))));
+    show(
+      root,
+      html(
+        "div",
+        { ...group, onkeydown },
+        Array.from(rows, (row) => this.#row(...row)),
+      ),
+    );
     this.#tiles[0].input.checked = true;
     onChoose(this.chosen);
   }
@@ -55,7 +62,11 @@ export class MasteryMap {
       "div",
       { class: unscored ? "map-row unscored" : "map-row" },
       subject && html("div", { class: "subject" }, html("b", {}, label(subject)), " ", mean),
-      html("div", { class: "tiles" }, tiles.map((tile) => tile.element)),
+      html(
+        "div",
+        { class: "tiles" },
+        tiles.map((tile) => tile.element),
+      ),
     );
   }
 }

@@ -8,8 +8,8 @@ const PARTS = {
   activity_type: {
     title: "Activity",
     choices: [
-      ["Video", "Best for a complete novice, and hardly tires."],
-      ["Practice", "Teaches most in the middle range, and tires most."],
+      ["Video", "Best for a novice, and hardly tires."],
+      ["Practice", "Usually the fastest, and the most tiring."],
       ["Quiz", "Best once a topic is mostly known."],
       ["Revision", "Brings back what was forgotten."],
     ],
@@ -17,9 +17,9 @@ const PARTS = {
   difficulty: {
     title: "Difficulty",
     choices: [
-      ["Easy", "Suits a student who knows little of the topic."],
-      ["Medium", "Suits a student who knows about half."],
-      ["Hard", "Suits a strong student, and confuses a weak one."],
+      ["Easy", "For a student who knows little."],
+      ["Medium", "For a student who knows about half."],
+      ["Hard", "For the strong; it confuses the weak."],
     ],
   },
   strategy: {
@@ -27,7 +27,7 @@ const PARTS = {
     choices: [
       ["Introduce", "For a topic below 30%."],
       ["Reinforce", "For a topic from 30% to 70%."],
-      ["Spaced", "For a topic left alone for six steps or more."],
+      ["Spaced", "For a topic unseen for six steps or more."],
     ],
   },
 };

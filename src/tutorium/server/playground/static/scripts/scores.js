@@ -34,7 +34,11 @@ export function verdict({ reward, composite, passed, guards }, passMark) {
         "div",
         {},
         html("h2", {}, passed ? "Passes" : "Does not pass"),
-        html("p", { class: "note" }, `Composite ${decimal(composite)} × guards ${decimal(product)}`),
+        html(
+          "p",
+          { class: "note" },
+          `Composite ${decimal(composite)} × guards ${decimal(product)}`,
+        ),
         html("p", { class: "note" }, `The pass mark is ${decimal(passMark)}`),
       ),
     ),

@@ -8,10 +8,21 @@ const SEEDS_DRAWN = 10_000;
 /** Calls `start(arguments)` now and after each change. `tasks` is left out if there is no choice. */
 export function mountSetup(form, { tasks, students }, start) {
   const field = (name, control) => html("label", { class: "field" }, name, control);
-  const task = tasks && html("select", {}, tasks.map(({ id }) => option(id, label(id))));
+  const task =
+    tasks &&
+    html(
+      "select",
+      {},
+      tasks.map(({ id }) => option(id, label(id))),
+    );
   const presets = Object.entries(students).map(([name, about]) => option(name, label(name), about));
   const population = html("select", {}, option("", "Default"), presets);
-  const seed = html("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, required: true });
+  const seed = html("input", {
+    type: "number",
+    min: 0,
+    max: Number.MAX_SAFE_INTEGER,
+    required: true,
+  });
 
   function restart() {
     if (!form.reportValidity()) return;

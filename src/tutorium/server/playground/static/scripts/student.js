@@ -32,7 +32,10 @@ export function describeStep({ action, correct, gain }) {
 
 export function showSteps(list, steps) {
   const rows = steps.slice(-STEPS_LISTED).reverse();
-  show(list, rows.map((step, age) => stepRow(step, steps.length - age)));
+  show(
+    list,
+    rows.map((step, age) => stepRow(step, steps.length - age)),
+  );
   list.hidden = steps.length === 0;
 }
 

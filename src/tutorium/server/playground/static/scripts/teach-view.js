@@ -143,7 +143,10 @@ export class TeachView {
     for (const name of ["teach", "play", "once", "finish"]) setAvailable(parts[name], !done);
 
     show(parts.goal, this.#task.description);
-    show(parts.key, hidden ? "Mastery is hidden: tiles count right answers" : "Untaught topics fade");
+    show(
+      parts.key,
+      hidden ? "Mastery is hidden: tiles count right answers" : "Untaught topics fade",
+    );
     const opening = yours ? "Pick a topic, or hand over to a tutor." : "Same student, fresh start.";
     const running = last ? describeStep(last) : opening;
     show(parts.outcome, done ? finalScore(observation.score, target) : running);
@@ -162,10 +165,9 @@ export class TeachView {
   }
 
   #lines() {
-    return Array.from(this.#runs, ([name, { scores }]) => ({
-      name: label(name),
-      colour: this.#teachers.indexOf(name),
-      scores,
-    }));
+    const begun = [...this.#runs].filter(([, run]) => run === this.#run || run.steps.length > 0);
+    return begun.map(([name, { scores, done }]) => {
+      return { name: label(name), colour: this.#teachers.indexOf(name), scores, done };
+    });
   }
 }
