@@ -91,6 +91,12 @@ def test_rows_find_their_topic_however_it_is_named(tmp_path, caplog):
     assert sorted(passage_ids(lessons, 2, [0, 2])) == ["c", "d"]  # in turn, at any difficulty
 
 
+def test_an_accent_matches_in_either_encoding(tmp_path):
+    curriculum = Curriculum(subjects={"Cooking": ["Cr\u00e8me"]})
+    course = write_course(tmp_path, row("a", title="Cre\u0300me"))
+    assert passage_ids(Lessons(course, curriculum=curriculum), 0, [0]) == ["a"]
+
+
 def test_a_missing_difficulty_falls_to_an_unlabelled_row_and_then_to_the_nearest(tmp_path):
     rows = [row("e", topic="x", difficulty="easy"), row("m", topic="x", difficulty="medium")]
     assert passage_ids(Lessons(write_course(tmp_path, *rows)), 0, [0, 1, 2]) == list("emm")

@@ -1,5 +1,6 @@
 """One row of a course."""
 
+import unicodedata
 from numbers import Real
 from typing import Any, Literal, get_args
 
@@ -32,7 +33,7 @@ def canonical_split(value: object) -> Split:
 
 def canonical_topic(value: str) -> str:
     """`Cell biology` as the curriculum spells it: `cell_biology`."""
-    return "_".join(value.lower().replace("-", " ").split())
+    return "_".join(unicodedata.normalize("NFC", value).lower().replace("-", " ").split())
 
 
 def _spelling(value: object) -> str | None:
