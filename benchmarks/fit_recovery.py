@@ -46,6 +46,7 @@ SHOWN = (
     "miss_learning",
     "zone_width",
     "memory",
+    "untaught_forgetting",
     "form_spread",
     "form_persistence",
 )
@@ -81,10 +82,11 @@ def main() -> None:
     options = parser.parse_args()
     table = {}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "log.csv")
+        path, test = Path(folder, "log.csv"), Path(folder, "test.csv")
         for name, known in KNOWN.items():
             simulated_log(known, options.students, options.steps).to_csv(path, index=False)
-            result = fit(path)
+            simulated_log(known, 1, options.steps, seed=1).to_csv(test, index=False)
+            result = fit(path, test=test)  # a test log spares the second fit
             table[name] = {
                 field: f"{_shown(getattr(known, field))} -> "
                 + _shown(getattr(result.population, field))

@@ -1,9 +1,12 @@
 """Synthetic learner logs shaped like the public ones, from students who are not the simulator's.
 
 None of these generators shares an equation with `tutorium.student`.
+
+python -m benchmarks.learner_logs NAME ROWS OUT.csv
 """
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -151,3 +154,8 @@ GENERATORS: dict[str, Callable[[np.random.Generator], Iterator[Row]]] = {
 def synthetic_log(name: str, rows: int, seed: int = 0) -> pd.DataFrame:
     source = GENERATORS[name](np.random.default_rng(seed))
     return pd.DataFrame([next(source) for _ in range(rows)], columns=COLUMNS)
+
+
+if __name__ == "__main__":
+    name, rows, out = sys.argv[1:]
+    synthetic_log(name, int(rows)).to_csv(out, index=False)

@@ -67,7 +67,7 @@ def estimate(
             if step % MOST_BATCHES == 0:
                 search.filter.set_levels(search.levels())
             if step == 2 * steps // 3 and search.forgetting:
-                search.forgetting = search.errors()["forgetting"] < 1 / FORGETTING_EVIDENCE
+                search.forgetting = search.shows_forgetting()
             search.climb(batches[step % len(batches)], step, steps)
             progress.update()
     return Estimate(search.values(), search.errors(), search.items, search.levels())
@@ -137,13 +137,18 @@ class _Search:
         self._shared.clip(_LOWEST, _HIGHEST, out=self._shared)
         self._topics.clip(-MOST_TOPIC_DEPARTURE, MOST_TOPIC_DEPARTURE, out=self._topics)
 
-    def errors(self) -> dict[str, float]:
+    def shows_forgetting(self) -> bool:
+        # Losing much of a little looks like losing little of much, and either is forgetting.
+        errors = self.errors(holding="untaught_forgetting")
+        return errors["forgetting"] < 1 / FORGETTING_EVIDENCE
+
+    def errors(self, holding: str | None = None) -> dict[str, float]:
         """From the scatter of the gradient among groups of students, with the items held still."""
         values, slopes = self.values(), []
         for students in _split(self.histories, GROUPS_FOR_ERRORS):
             met = self.items.as_others_found(self.filter.encounters(students))
             slopes.append(self.filter.slopes(values, met, students).shared)
-        scatter = np.array(slopes) - np.mean(slopes, axis=0)
+        scatter = (np.array(slopes) - np.mean(slopes, axis=0)) * (np.array(NAMES) != holding)
         covariance = np.linalg.inv(scatter.T @ scatter + np.diag(_SPREADS**-2))
         return dict(zip(NAMES, np.sqrt(np.diag(covariance)).tolist(), strict=True))
 

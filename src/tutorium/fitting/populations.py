@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from tutorium.errors import InputError
+from tutorium.fitting.budget import budget_scale
 from tutorium.fitting.parameters import Values
-from tutorium.fitting.stages import ACTIVITY, STRATEGY
-from tutorium.student import PRESETS, Curriculum, Population, Topic, TopicParameters, formulas
+from tutorium.student import Curriculum, Population, Topic, TopicParameters
 from tutorium.student.curriculum import MAX_SUBJECTS, MAX_TOPICS
 from tutorium.student.state import Floats
 
 ONLY_SUBJECT = "course"
 LONGEST_NAME = 120
 LARGEST_LOGIT = 10.0
-LARGEST_BUDGET_SCALE = 100.0
 SAME_IN_BOTH = (
     "initial_ability",
     "ability_spread",
@@ -86,8 +85,7 @@ def population_of(
         },
         **fields,
     )
-    scale = _practices_to_halve(population) / _practices_to_halve(PRESETS["standard"])
-    return population.model_copy(update={"budget_scale": min(scale, LARGEST_BUDGET_SCALE)})
+    return population.model_copy(update={"budget_scale": budget_scale(population)})
 
 
 def values_of(population: Population, topics: Sequence[Topic | None]) -> tuple[Values, Floats]:
@@ -107,36 +105,3 @@ def values_of(population: Population, topics: Sequence[Topic | None]) -> tuple[V
         population.discrimination,
     )
     return values, np.array([topic.difficulties or population.difficulties for topic in own])
-
-
-def _practices_to_halve(population: Population) -> float:
-    """How long the average student takes to learn half of what is left of the median topic.
-
-    The ratio to the standard student's time scales the budget, so that both learn about as much.
-    """
-    counts = []
-    most = 5 * LARGEST_BUDGET_SCALE
-    topics = list(population.topics.values()) or [TopicParameters()]
-    for own in topics[:: len(topics) // 100 + 1]:
-        start = population.initial_ability if own.initial_ability is None else own.initial_ability
-        levels = own.difficulties or population.difficulties
-        mastery = min(formulas.sigmoid(start), 0.99)
-        goal, count, gain = (1 + mastery) / 2, 0, 1.0
-        while mastery < goal and count < most:
-            rate = population.learning_rate * own.learning_rate
-            gain = max(_expected_gain(population, mastery, rate, b, levels[0]) for b in levels)
-            mastery, count = mastery + max(gain, 0.0), count + 1
-        counts.append(count - (mastery - goal) / gain if mastery >= goal else most)
-    return float(np.median(counts))
-
-
-def _expected_gain(
-    population: Population, mastery: float, rate: float, difficulty: float, easiest: float
-) -> float:
-    theta = formulas.ability(mastery)
-    chance = formulas.probability_correct(theta, difficulty, population.discrimination)
-    match = formulas.difficulty_match(
-        theta, difficulty, easiest, population.zone_width, population.confusion
-    )
-    uptake = rate * (chance + (1 - chance) * population.miss_learning)
-    return formulas.learning_gain(mastery, mastery, 0.0, ACTIVITY, STRATEGY, match, uptake)
