@@ -203,6 +203,9 @@ def test_ctrl_c_does_not_wait_for_open_requests_and_the_run_goes_on_later(evalua
     [
         (["--policy", "heuristic"], "--policy llm"),
         (["--max-steps", 3], "--max-steps"),
+        (["--base-url", "http://127.0.0.1:PORT/v1"], "PORT"),
+        (["--temperature", "nan"], "temperature"),
+        (["--max-tokens", -3], "tokens"),
         (["--episodes", 0], "episodes"),
         (["--concurrency", 0], "concurrency"),
         (["--course", "missing.jsonl"], "missing.jsonl"),

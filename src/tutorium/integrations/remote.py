@@ -10,6 +10,7 @@ from typing import Any
 import httpx
 
 from tutorium.errors import InputError, ModelError
+from tutorium.support.addresses import check_secret, check_url
 from tutorium.support.files import MEGABYTE
 
 TOKEN_VARIABLE = "TUTORIUM_TOKEN"
@@ -37,20 +38,14 @@ class RemoteGrader:
     token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        try:
-            address = httpx.URL(self.url)
-        except httpx.InvalidURL as error:
-            raise InputError(f"the server's url is not valid: {error}") from error
-        if address.scheme not in ("http", "https") or not address.host:
-            raise InputError(f"the server's url must be like http://HOST:7860, not {self.url!r}")
+        check_url("the server's url", self.url)
 
     def grade_items(self, items: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One grade an item, in order. An item that gets none raises."""
         root = self.url.rstrip("/").removesuffix(ROUTE).removesuffix("/explain")
         headers = {"Content-Type": "application/json"}
         if token := (self.token or os.getenv(TOKEN_VARIABLE, "")).strip():
-            if not (token.isascii() and token.isprintable()):
-                raise InputError("the token holds characters that cannot go in a header")
+            check_secret("the token", token)
             headers["Authorization"] = f"Bearer {token}"
         timeout = httpx.Timeout(_SECONDS_TO_START + _SECONDS_AN_ITEM * len(items), connect=10.0)
         with httpx.Client(base_url=root, headers=headers, timeout=timeout) as client:

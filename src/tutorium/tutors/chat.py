@@ -1,5 +1,6 @@
 """A hosted chat model behind any OpenAI-compatible endpoint."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from tutorium.errors import InputError, ModelError
+from tutorium.support.addresses import check_secret, check_url
 
 if TYPE_CHECKING:
     from openai import OpenAI
@@ -53,10 +55,12 @@ class ChatModel:
         )
 
     def __post_init__(self) -> None:
-        if not self.base_url.startswith(("http://", "https://")):
-            raise InputError(f"the endpoint must start with http:// or https://: {self.base_url}")
-        if not (self.api_key.isascii() and self.api_key.isprintable()):
-            raise InputError("the API key holds characters that cannot go in a header")
+        check_url("the endpoint", self.base_url)
+        check_secret("the API key", self.api_key)
+        if self.temperature is not None and not 0 <= self.temperature < math.inf:
+            raise InputError(f"the temperature must be 0 or more, not {self.temperature}")
+        if self.max_tokens is not None and self.max_tokens < 1:
+            raise InputError(f"the limit on tokens must be 1 or more, not {self.max_tokens}")
 
     def reply(self, messages: Sequence[Mapping[str, str]]) -> str:
         """The model's text, which may be empty. A failed request raises `ModelError`."""
