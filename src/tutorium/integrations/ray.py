@@ -52,7 +52,8 @@ def send_by_value(*definitions: object) -> None:
     from ray import cloudpickle
 
     for definition in definitions:
-        cloudpickle.register_pickle_by_value(sys.modules[definition.__module__])
+        if not definition.__module__.startswith("tutorium."):
+            cloudpickle.register_pickle_by_value(sys.modules[definition.__module__])
 
 
 @contextmanager

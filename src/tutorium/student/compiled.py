@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -15,20 +16,25 @@ _SOURCES = (
     *(f"student/{name}" for name in ("dynamics", "elementary", "formulas", "randomness", "state")),
     *(f"tutoring/{name}" for name in ("kernel", "measures", "rewards", "state", "vectors")),
 )
+# Likewise for the tutors' compiled code, which the simulator's does not depend on.
+_TUTOR_SOURCES = (
+    *(f"tutors/{name}" for name in ("belief", "expectations")),
+    *(f"tutors/planning/{name}" for name in ("methods", "mind", "rollouts")),
+)
 
 
-def _source_digest() -> str:
+@cache
+def _source_digest(of_a_tutor: bool) -> str:
     package = Path(__file__).parent.parent
-    sources = [package / f"{name}.py" for name in _SOURCES]
+    sources = [package / f"{name}.py" for name in _SOURCES + _TUTOR_SOURCES * of_a_tutor]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:12]
-
-
-_DIGEST = _source_digest()
 
 
 def _compile(function: Function, **options: bool) -> Function:
     # Numba's cache misses an edit to a callee in another file, so the sources go in its key.
-    function.__qualname__ += f"_{_DIGEST}"
+    function.__qualname__ += "_" + _source_digest(
+        function.__module__.startswith("tutorium.tutors.")
+    )
     decorate = numba.njit(
         nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options
     )

@@ -37,6 +37,7 @@ class Picture(NamedTuple):
     mastery: Floats
     learned: Floats  # mastery at the last visit
     peak: Floats
+    lasting: Floats  # prior knowledge that cannot be forgotten
     doubt: Floats  # the standard deviation of θ; 0 where mastery is seen
     since_visit: Floats
     engagement: Floats
@@ -62,6 +63,7 @@ class Belief:
             mastery=np.zeros(shape),
             learned=np.zeros(shape),
             peak=np.zeros(shape),
+            lasting=np.zeros(shape),
             doubt=np.zeros(shape),
             since_visit=np.zeros(shape),
             engagement=np.full(size, students.initial_engagement),
@@ -97,6 +99,9 @@ class Belief:
             picture.since_visit[:] = seen["time_since_last_visit"]
             fresh = picture.since_visit == 0 if taught is not None else True
             np.copyto(picture.learned, picture.mastery, where=fresh)
+            if taught is None:
+                share = 1.0 - self._scenario.students.untaught_forgetting
+                picture.lasting[:] = share * picture.mastery
             picture.engagement[:] = seen["engagement"][:, 0]
             picture.fatigue[:] = seen["fatigue"][:, 0]
         np.maximum(picture.peak, picture.learned, out=picture.peak)
@@ -121,10 +126,13 @@ def _draw(parameters: Parameters, belief: _Gaussian, picture: Picture, step: int
             loading, since = belief.loading[row, topic], picture.since_visit[row, topic]
             theta = belief.base[row, topic] + loading * belief.aptitude[row]
             variance = belief.variance[row, topic] + loading**2 * belief.aptitude_variance[row]
-            rate = traits.forgetting_rate * (1.0 if since < step else traits.untaught_forgetting)
             learned = bounded(formulas.sigmoid(theta))
             picture.learned[row, topic], picture.doubt[row, topic] = learned, variance**0.5
-            picture.mastery[row, topic] = formulas.remembered(since, learned, rate)
+            if since == step:
+                picture.lasting[row, topic] = (1.0 - traits.untaught_forgetting) * learned
+            picture.mastery[row, topic] = formulas.remembered(
+                since, learned, traits.forgetting_rate, picture.lasting[row, topic]
+            )
 
 
 @compiled
@@ -167,7 +175,7 @@ def _moments(
     topic, activity, level, strategy = plans[0, row], plans[1, row], plans[2, row], plans[3, row]
     traits, entry = parameters.traits[0], parameters.topics[topic]
     since = picture.since_visit[row, topic]
-    rate = traits.forgetting_rate * (1.0 if since < step else traits.untaught_forgetting)
+    lasting_share = picture.lasting[row, topic] / picture.learned[row, topic]
     uptake = traits.learning_rate * entry.learning_rate * outcome_share(traits.miss_learning, right)
     uptake *= formulas.attention(picture.engagement[row], picture.fatigue[row])
     uptake *= readiness_of(parameters, topic, picture.mastery[row])
@@ -177,7 +185,9 @@ def _moments(
     for node in range(len(_NODES)):
         error = picture.doubt[row, topic] * _NODES[node]
         learned = bounded(formulas.sigmoid(expected + error))
-        mastery = formulas.remembered(since, learned, rate)
+        mastery = formulas.remembered(
+            since, learned, traits.forgetting_rate, lasting_share * learned
+        )
         theta = formulas.ability(mastery)
         chance = formulas.probability_correct(theta, entry.difficulties[level], slope_of(traits))
         weight = _WEIGHTS[node] * (chance if right else 1.0 - chance) + 1e-300
@@ -192,6 +202,8 @@ def _moments(
         y, yy = y + weight * after, yy + weight * (after * after + unforeseen)
         xy += weight * error * after
     x, y = x / total, y / total
+    if since == step:
+        picture.lasting[row, topic] = lasting_share * formulas.sigmoid(expected + x)
     return x, xx / total - x * x, y, yy / total - y * y, xy / total - x * y
 
 

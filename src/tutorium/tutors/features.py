@@ -10,6 +10,7 @@ from tutorium.tutoring.state import Rules
 from tutorium.tutoring.vectors import Vectors
 from tutorium.tutors.belief import Picture
 from tutorium.tutors.expectations import match_of, readiness_of
+from tutorium.tutors.prerequisites import topics_built_on
 
 # Stored weights depend on these, and on their order. Each is scaled to about -1 to 1.
 FEATURES = 20
@@ -46,7 +47,7 @@ class Features:
         self._fixed = np.zeros((len(scenario.curriculum.topics), FEATURES), np.float32)
         self._fixed[scenario.scored_topics, SCORED] = 1.0
         self._fixed[:, TOPIC_RATE] = np.log(scenario.parameters.topics["learning_rate"] + 0.1)
-        self._fixed[:, FOUNDATION] = 0.5 * np.log1p(_topics_built_on(scenario))
+        self._fixed[:, FOUNDATION] = 0.5 * np.log1p(topics_built_on(scenario))
 
     def __call__(self, picture: Picture, step: int) -> Vectors:
         scenario = self._scenario
@@ -54,18 +55,6 @@ class Features:
         _describe_topics(scenario.parameters, picture, step / scenario.max_steps, features)
         _relate_topics(scenario.parameters, scenario.rules, picture.mastery, features)
         return features
-
-
-def _topics_built_on(scenario: Scenario) -> Floats:
-    """For each topic, how many scored topics need it, directly or not."""
-    earlier, counts = scenario.curriculum.earlier_topics, np.zeros(len(scenario.curriculum.topics))
-    for topic in scenario.scored_topics:
-        needed, newest = set[int](), set(earlier[topic])
-        while newest:
-            needed |= newest
-            newest = {number for later in newest for number in earlier[later]} - needed
-        counts[list(needed)] += 1
-    return counts
 
 
 @compiled

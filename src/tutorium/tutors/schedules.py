@@ -1,7 +1,5 @@
 """Two classic ways to order a course: mastery learning and Leitner's boxes."""
 
-import graphlib
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,21 +9,13 @@ from tutorium.tutoring import Scenario
 from tutorium.tutoring.actions import Codes
 from tutorium.tutoring.vectors import Vectors
 from tutorium.tutors.base import Seeds
+from tutorium.tutors.prerequisites import course_order
 from tutorium.tutors.rules import RuleTutor
 
 MASTERED_AT = 0.8
 # How long a topic rests in each box, in rounds of the course.
 BOX_RESTS = np.array([0.5, 1.0, 2.0, 4.0, 8.0])
 _ROUNDING = 1e-6
-
-
-def course_order(scenario: Scenario) -> Codes:
-    """The scored topics, each after its prerequisites."""
-    earlier, scored = scenario.curriculum.earlier_topics, set(scenario.scored_topics)
-    sorter = graphlib.TopologicalSorter[int](dict.fromkeys(range(len(earlier)), ()))
-    for topic, prerequisites in enumerate(earlier):
-        sorter.add(topic, *prerequisites)
-    return np.array([topic for topic in sorter.static_order() if topic in scored])
 
 
 class MasteryTutor(RuleTutor):

@@ -4,6 +4,7 @@ A method is worth its expected gain, plus a price for a right answer, which keep
 engaged, less a price for effort. The loops are short so that they compile to vector instructions.
 """
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -41,10 +42,10 @@ class Notes(NamedTuple):
     guesses: Floats  # [guess, row, student]
 
 
-def new_notes(offsets: tuple[float, ...]) -> Notes:
-    width = STUDENTS + 8
-    guesses = aligned_zeros(len(offsets), _GUESS_ROWS, width)
-    return Notes(aligned_zeros(_ROWS, width), np.array(offsets), guesses)
+def new_notes(guesses: int) -> Notes:
+    points = np.array([NormalDist().inv_cdf((place + 0.5) / guesses) for place in range(guesses)])
+    offsets, width = points / (points.std() or 1.0), STUDENTS + 8
+    return Notes(aligned_zeros(_ROWS, width), offsets, aligned_zeros(guesses, _GUESS_ROWS, width))
 
 
 @compiled

@@ -10,6 +10,7 @@ from tutorium.student.state import (
     FADING,
     FATIGUE,
     FORGETTING_RATE,
+    LASTING,
     LEARNED,
     MASTERY,
     PEAK,
@@ -18,6 +19,7 @@ from tutorium.student.state import (
     aligned_zeros,
 )
 from tutorium.tutoring import Scenario
+from tutorium.tutoring.actions import Codes
 from tutorium.tutoring.kernel import LONGEST_RUN, Scratch, new_scratch
 from tutorium.tutoring.state import Rules, State, empty_state
 from tutorium.tutors.belief import Picture
@@ -51,22 +53,23 @@ def new_mind(scenario: Scenario) -> Mind:
 
 
 @compiled
-def imagine(mind: Mind, picture: Picture, row: int, step: int, start: int, stop: int) -> None:
-    """Make the imagined students from `start` to `stop` copies of the picture's `row`."""
-    traits, students = mind.real.traits[0], mind.state.students
+def imagine(mind: Mind, picture: Picture, step: int, rows: Codes, copies: int) -> None:
+    """Make the first imagined students `copies` of each of the picture's `rows`."""
+    students, rate = mind.state.students, mind.real.traits[0].forgetting_rate
     for topic in range(len(mind.real.topics)):
-        learned, visit = picture.learned[row, topic], step - picture.since_visit[row, topic]
-        rate = traits.forgetting_rate * (1.0 if visit else traits.untaught_forgetting)
-        fading = 1.0 - formulas.retention(1.0, learned, rate)
-        for i in range(start, stop):
-            students.memory[MASTERY, topic, i] = picture.mastery[row, topic]
-            students.memory[LEARNED, topic, i] = learned
-            students.memory[FADING, topic, i] = fading
-            students.memory[PEAK, topic, i] = picture.peak[row, topic]
-            students.last_visit[topic, i] = visit
-            mind.doubt[topic, i] = picture.doubt[row, topic]
-    for i in range(start, stop):
-        students.vitals[FORGETTING_RATE, i] = traits.forgetting_rate
-        students.vitals[ENGAGEMENT, i] = picture.engagement[row]
-        students.vitals[FATIGUE, i] = picture.fatigue[row]
+        for place, row in enumerate(rows):
+            learned = picture.learned[row, topic]
+            fading = 1.0 - formulas.retention(1.0, learned, rate)
+            for i in range(place * copies, (place + 1) * copies):
+                students.memory[MASTERY, topic, i] = picture.mastery[row, topic]
+                students.memory[LEARNED, topic, i] = learned
+                students.memory[FADING, topic, i] = fading
+                students.memory[PEAK, topic, i] = picture.peak[row, topic]
+                students.memory[LASTING, topic, i] = picture.lasting[row, topic]
+                students.last_visit[topic, i] = step - picture.since_visit[row, topic]
+                mind.doubt[topic, i] = picture.doubt[row, topic]
+    for i in range(len(rows) * copies):
+        students.vitals[FORGETTING_RATE, i] = rate
+        students.vitals[ENGAGEMENT, i] = picture.engagement[rows[i // copies]]
+        students.vitals[FATIGUE, i] = picture.fatigue[rows[i // copies]]
         students.vitals[CLOCK, i] = step

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from tutorium.student import dynamics, formulas
 from tutorium.student.compiled import compiled
 from tutorium.student.dynamics import ACTIVITY, LEVEL, STRATEGY, TOPIC
-from tutorium.student.state import ENGAGEMENT, FATIGUE, LEARNING_RATE, MASTERY, Floats
+from tutorium.student.state import ENGAGEMENT, FATIGUE, LEARNING_RATE, MASTERY, Floats, Parameters
 from tutorium.tutoring import measures
+from tutorium.tutoring.state import Rules
 from tutorium.tutors.expectations import readiness_of
 from tutorium.tutors.planning import methods
 from tutorium.tutors.planning.methods import Notes, choose_methods
@@ -26,38 +27,38 @@ _LEAST_GAIN = 1e-9
 
 @compiled
 def play_out(mind: Mind, notes: Notes, plans: Topics, care: Floats) -> None:
-    """Teach each imagined student their column of `plans`. The state then has their scores."""
+    """Teach each imagined student their column of `plans`.
+
+    The mind's state then has their scores, and its scratch plan their last lessons.
+    """
     count, (plan, work), students = len(care), mind.scratch, mind.state.students
+    first = np.intp(0)  # for a literal 0, Numba would compile the simulator a second time
     engagement = notes.rows[methods.WORTH, :count]
     for step in range(len(plans)):
-        plan_lessons(mind, notes, plans[step], care)
+        for i in range(count):
+            if plans[step, i] == OPEN:
+                plans[step, i] = _most_to_gain(
+                    mind.real, mind.rules, students.memory[MASTERY, :, i]
+                )
+            plan[TOPIC, i] = plans[step, i]
+        choose_methods(mind, notes, care)
         _expect_gains(mind, notes.rows, count)
         _expect_engagement(mind, notes.rows[methods.CHANCE], engagement)
-        dynamics.teach(mind.luckless, students, 0, count, plan, 1.0, 0.0, work)
+        dynamics.teach(mind.luckless, students, first, count, plan, 1.0, 0.0, work)
         for i in range(count):
             students.vitals[ENGAGEMENT, i] = engagement[i]
             mind.doubt[plan[TOPIC, i], i] *= DOUBT_LEFT
-    measures.measure_means(mind.rules, mind.state, 0, count, work)
-    measures.measure_scores(mind.luckless, mind.rules, mind.state, 0, count, work)
+    measures.measure_means(mind.rules, mind.state, first, count, work)
+    measures.measure_scores(mind.luckless, mind.rules, mind.state, first, count, work)
 
 
 @compiled
-def plan_lessons(mind: Mind, notes: Notes, topics: Topics, care: Floats) -> None:
-    """Fill the mind's plan with one lesson a student."""
-    for i in range(len(care)):
-        if topics[i] == OPEN:
-            topics[i] = _most_to_gain(mind, mind.state.students.memory[MASTERY, :, i])
-        mind.scratch.plan[TOPIC, i] = topics[i]
-    choose_methods(mind, notes, care)
-
-
-@compiled
-def _most_to_gain(mind: Mind, masteries: Floats) -> int:
+def _most_to_gain(parameters: Parameters, rules: Rules, masteries: Floats) -> int:
     best, most = 0, -1.0
-    for topic in mind.rules.scored_topics:
-        gain = (1.0 - masteries[topic]) * mind.real.topics[topic].learning_rate
+    for topic in rules.scored_topics:
+        gain = (1.0 - masteries[topic]) * parameters.topics[topic].learning_rate
         if gain > most:
-            gain *= readiness_of(mind.real, topic, masteries)
+            gain *= readiness_of(parameters, topic, masteries)
         if gain > most:
             best, most = topic, gain
     return best

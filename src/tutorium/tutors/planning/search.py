@@ -8,16 +8,18 @@ from tutorium.student.compiled import compiled, inlined
 from tutorium.student.elementary import exp
 from tutorium.student.randomness import Streams, draw_bell, draw_uniform
 from tutorium.student.state import Floats
-from tutorium.tutoring.actions import Codes
+from tutorium.tutoring import Scenario
+from tutorium.tutoring.actions import Codes, encode
 from tutorium.tutoring.state import SCORE
 from tutorium.tutors.belief import Picture
-from tutorium.tutors.planning.methods import Notes
-from tutorium.tutors.planning.mind import STUDENTS, Mind, imagine
-from tutorium.tutors.planning.rollouts import OPEN, Topics, plan_lessons, play_out
+from tutorium.tutors.planning.methods import new_notes
+from tutorium.tutors.planning.mind import STUDENTS, imagine, new_mind
+from tutorium.tutors.planning.rollouts import OPEN, Topics, play_out
+from tutorium.tutors.prerequisites import topics_built_on
 
 VARIANTS = 8
-_ROWS_AT_ONCE = STUDENTS // VARIANTS
 _FIRST_CARE, _CARE_STEP = 0.08, 0.4
+_TURNS_A_CARE_STEP = 8
 
 
 class Plans(NamedTuple):
@@ -41,73 +43,66 @@ class Plans(NamedTuple):
         return self._replace(topics=topics[:, :horizon].copy(), latest=self.topics[:, 0].copy())
 
 
-class Variants(NamedTuple):
-    topics: Topics  # [step from now, imagined student]
-    care: Floats
+class Search:
+    def __init__(self, scenario: Scenario) -> None:
+        hidden = scenario.task.hidden
+        self._mind = new_mind(scenario)
+        # Two guesses at a hidden mastery rank plans well enough. The real lesson gets more.
+        self._rough, self._fine = new_notes(2 if hidden else 1), new_notes(9 if hidden else 1)
+        needed = np.flatnonzero(topics_built_on(scenario))
+        self._worth_teaching = np.union1d(scenario.scored_topics, needed).astype(np.int32)
 
+    def improve(self, plans: Plans, picture: Picture, step: int, rounds: int) -> None:
+        mind, horizon = self._mind, plans.topics.shape[1]
+        for first in range(0, len(plans.care), STUDENTS // VARIANTS):
+            rows = np.arange(first, min(first + STUDENTS // VARIANTS, len(plans.care)))
+            count = len(rows) * VARIANTS
+            topics, care = np.empty((horizon, count), np.int32), np.empty(count)
+            for turn in range(rounds):
+                imagine(mind, picture, step, rows, VARIANTS)
+                _propose(plans, rows, self._worth_teaching, turn, topics, care)
+                play_out(mind, self._rough, topics, care)
+                _keep_best(plans, rows, mind.state.summary[SCORE], turn, topics, care)
 
-def new_variants(horizon: int) -> Variants:
-    return Variants(np.zeros((horizon, STUDENTS), np.int32), np.zeros(STUDENTS))
+    def first_lessons(self, plans: Plans, picture: Picture, step: int) -> Codes:
+        codes = []
+        for first in range(0, len(plans.care), STUDENTS):
+            rows = np.arange(first, min(first + STUDENTS, len(plans.care)))
+            imagine(self._mind, picture, step, rows, 1)
+            topics = plans.topics[rows, 0][None]
+            play_out(self._mind, self._fine, topics, plans.care[rows])
+            plans.topics[rows, 0] = topics[0]
+            codes.append(encode(*self._mind.scratch.plan[:, : len(rows)].astype(np.int64)))
+        return np.concatenate(codes)
 
 
 @compiled
-def improve(
-    mind: Mind,
-    notes: Notes,
-    variants: Variants,
-    plans: Plans,
-    picture: Picture,
-    step: int,
-    rounds: int,
+def _propose(
+    plans: Plans, rows: Codes, choices: Topics, turn: int, topics: Topics, care: Floats
 ) -> None:
-    horizon = plans.topics.shape[1]
-    for first in range(0, len(plans.care), _ROWS_AT_ONCE):
-        rows = min(_ROWS_AT_ONCE, len(plans.care) - first)
-        for turn in range(rounds):
-            for place in range(rows):
-                start = place * VARIANTS
-                imagine(mind, picture, first + place, step, start, start + VARIANTS)
-                _propose(mind, plans, first + place, variants, start, turn)
-            care = variants.care[: rows * VARIANTS]
-            play_out(mind, notes, variants.topics[:horizon], care)
-            scores = mind.state.summary[SCORE, : len(care)]
-            for i in range(len(scores)):
-                row = first + i // VARIANTS
-                if (turn == 0 and i % VARIANTS == 0) or scores[i] > plans.scores[row]:
-                    plans.scores[row], plans.care[row] = scores[i], care[i]
-                    for ahead in range(horizon):
-                        plans.topics[row, ahead] = variants.topics[ahead, i]
-
-
-@compiled
-def first_lessons(
-    mind: Mind, notes: Notes, plans: Plans, picture: Picture, step: int, out: Codes
-) -> None:
-    """Fill `out[part, episode]` with the topic, activity, level and strategy to teach now."""
-    for first in range(0, len(plans.care), STUDENTS):
-        stop = min(first + STUDENTS, len(plans.care))
-        for row in range(first, stop):
-            imagine(mind, picture, row, step, row - first, row - first + 1)
-        plan_lessons(mind, notes, plans.topics[first:stop, 0], plans.care[first:stop])
-        for part in range(len(out)):
-            for row in range(first, stop):
-                out[part, row] = mind.scratch.plan[part, row - first]
-
-
-@compiled
-def _propose(mind: Mind, plans: Plans, row: int, variants: Variants, start: int, turn: int) -> None:
-    """The first turn also plays the plan as it is, since the student has changed."""
-    horizon, scored = plans.topics.shape[1], mind.rules.scored_topics
-    for variant in range(VARIANTS):
-        plan = variants.topics[:horizon, start + variant]
-        for ahead in range(horizon):
-            plan[ahead] = plans.topics[row, ahead]
-        variants.care[start + variant] = plans.care[row]
-        if variant == 0 and turn % 8 == 1:
-            variants.care[start] *= exp(_CARE_STEP * draw_bell(plans.streams, row))
+    """Fill `topics` and `care` with variants. The first turn also replays each plan as it is."""
+    for i in range(len(care)):
+        row, variant = rows[i // VARIANTS], i % VARIANTS
+        for ahead in range(len(topics)):
+            topics[ahead, i] = plans.topics[row, ahead]
+        care[i] = plans.care[row]
+        if variant == 0 and turn % _TURNS_A_CARE_STEP == 1:
+            care[i] *= exp(_CARE_STEP * draw_bell(plans.streams, row))
         elif variant or turn:
-            newcomer = scored[_draw_below(len(scored), plans.streams, row)]
-            _vary(plan, newcomer, plans.latest[row], plans.streams, row)
+            newcomer = choices[_draw_below(len(choices), plans.streams, row)]
+            _vary(topics[:, i], newcomer, plans.latest[row], plans.streams, row)
+
+
+@compiled
+def _keep_best(
+    plans: Plans, rows: Codes, scores: Floats, turn: int, topics: Topics, care: Floats
+) -> None:
+    for i in range(len(care)):
+        row = rows[i // VARIANTS]
+        if (turn == 0 and i % VARIANTS == 0) or scores[i] > plans.scores[row]:
+            plans.scores[row], plans.care[row] = scores[i], care[i]
+            for ahead in range(len(topics)):
+                plans.topics[row, ahead] = topics[ahead, i]
 
 
 @inlined
@@ -117,7 +112,10 @@ def _draw_below(count: int, streams: Streams, row: int) -> int:
 
 @compiled
 def _vary(plan: Topics, newcomer: int, latest: int, streams: Streams, row: int) -> None:
-    """One small change. Most concern the next step, or the topic that there is news of."""
+    """One small change. Most concern the next step, or the topic that there is news of.
+
+    The shares are first guesses. What matters is that every kind of change comes up.
+    """
     here, there = _draw_below(len(plan), streams, row), _draw_below(len(plan), streams, row)
     focus, kind = draw_uniform(streams, row), draw_uniform(streams, row)
     if focus < 0.12:

@@ -1,17 +1,13 @@
 """The planner as a tutor."""
 
-from statistics import NormalDist
-
 import numpy as np
 
 from tutorium.tutoring import Scenario
-from tutorium.tutoring.actions import Codes, encode
+from tutorium.tutoring.actions import Codes
 from tutorium.tutoring.vectors import Vectors
 from tutorium.tutors.base import BatchTutor, Seeds
 from tutorium.tutors.belief import Belief
-from tutorium.tutors.planning.methods import new_notes
-from tutorium.tutors.planning.mind import new_mind
-from tutorium.tutors.planning.search import Plans, first_lessons, improve, new_variants
+from tutorium.tutors.planning.search import Plans, Search
 
 LONGEST_HORIZON = 96
 # The search of one episode, as rounds × imagined steps × topics. On a larger course it gives up
@@ -19,13 +15,7 @@ LONGEST_HORIZON = 96
 EFFORT, HIDDEN_EFFORT = 600_000, 2_000_000
 MOST_ROUNDS = 12
 SHORTEST_HORIZON = 8
-OPENING_ROUNDS = 1500
-
-
-def _guesses(count: int) -> tuple[float, ...]:
-    """Equally likely points of a standard normal, scaled to keep its variance."""
-    points = np.array([NormalDist().inv_cdf((place + 0.5) / count) for place in range(count)])
-    return tuple(points / (points.std() or 1.0))
+OPENING_ROUNDS_A_STEP = 15
 
 
 class PlannerTutor(BatchTutor):
@@ -35,21 +25,17 @@ class PlannerTutor(BatchTutor):
     and the population's parameters, and teaches the first lesson of the one that scores best.
     """
 
-    hidden_effort = HIDDEN_EFFORT
+    _planned_for = b""
 
     def begin(self, scenario: Scenario, seeds: Seeds) -> None:
         super().begin(scenario, seeds)
-        hidden = scenario.task.hidden
-        a_step = (self.hidden_effort if hidden else EFFORT) / scenario.max_steps
+        a_step = (HIDDEN_EFFORT if scenario.task.hidden else EFFORT) / scenario.max_steps
         a_step /= max(len(scenario.curriculum.topics), 25)  # fewer topics are hardly cheaper
         horizon = min(max(int(a_step), SHORTEST_HORIZON), LONGEST_HORIZON)
         self._horizon = min(horizon, scenario.max_steps)
         self._rounds_a_step = min(a_step / self._horizon, MOST_ROUNDS)
 
-        self._belief, self._mind = Belief(scenario, len(seeds)), new_mind(scenario)
-        self._rough = new_notes(_guesses(2 if hidden else 1))
-        self._fine = new_notes(_guesses(9 if hidden else 1))
-        self._variants = new_variants(self._horizon)
+        self._belief, self._search = Belief(scenario, len(seeds)), Search(scenario)
         self._taught: Codes | None = None
 
     def choose(self, observations: Vectors, step: int) -> Codes:
@@ -60,18 +46,19 @@ class PlannerTutor(BatchTutor):
         else:
             self._plans = self._plans.moved_on(horizon)
         rounds = int((step + 1) * self._rounds_a_step) - int(step * self._rounds_a_step)
-        improve(self._mind, self._rough, self._variants, self._plans, picture, step, rounds)
-        lessons = np.empty((4, len(observations)), np.int64)
-        first_lessons(self._mind, self._fine, self._plans, picture, step, lessons)
-        self._taught = encode(*lessons)
+        self._search.improve(self._plans, picture, step, rounds)
+        self._taught = self._search.first_lessons(self._plans, picture, step)
         return self._taught
 
     def _opening(self, horizon: int) -> Plans:
         """Every episode starts from a plan for the population's typical student."""
-        typical = Plans.blank(np.zeros(1, np.uint64), horizon)
-        if horizon == self.scenario.max_steps:
-            prior = Belief(self.scenario, 1).prior()
-            improve(self._mind, self._rough, self._variants, typical, prior, 0, OPENING_ROUNDS)
-        plans = Plans.blank(self.seeds.copy(), horizon)
-        plans.topics[:], plans.care[:] = typical.topics, typical.care
+        scenario, plans = self.scenario, Plans.blank(self.seeds.copy(), horizon)
+        if horizon < scenario.max_steps:
+            return plans
+        world = b"".join(array.tobytes() for array in (*scenario.parameters, *scenario.rules))
+        if world != self._planned_for:  # played through `reset`, it begins again for each student
+            self._typical, self._planned_for = Plans.blank(np.zeros(1, np.uint64), horizon), world
+            rounds = OPENING_ROUNDS_A_STEP * horizon
+            self._search.improve(self._typical, Belief(scenario, 1).prior(), 0, rounds)
+        plans.topics[:], plans.care[:] = self._typical.topics, self._typical.care
         return plans
