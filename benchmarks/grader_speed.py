@@ -2,6 +2,7 @@
 
 python -m benchmarks.grader_speed DATA [--nli base] [--threads N] [--full]
 
+The baseline runs the main model on the same back end, so eight-bit arithmetic helps both alike.
 The sample is one real attempt at explaining each of ten passages. Each is graded alone by a new
 grader, so nothing is shared or cached. Without --full, the baseline is timed on a seeded sample of
 its pairs and the training step is scaled up from the ten answers.
@@ -18,7 +19,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice, pairwise, product
 from pathlib import Path
 
-from benchmarks.grading import met, rows_of
+from benchmarks.grading import WrappedModels, met, rows_of
 from tutorium.explanation import METRICS, Grader, GradeRequest
 from tutorium.explanation.backends import Models, load_models
 from tutorium.explanation.markup import read_page
@@ -41,23 +42,14 @@ def cost_of(work: Callable[[], object]) -> Cost:
     return Cost(time.process_time() - cpu, time.perf_counter() - wall)
 
 
-class MeteredModels:
+class Meter:
     """Counts what the grader asks of each model, and the processor time that it takes."""
 
-    def __init__(self, models: Models) -> None:
-        self._models = models
-        self.revisions = models.revisions
-        self.nli = self.embedder = self
+    def __init__(self) -> None:
         self.items = Counter()
         self.seconds = Counter()
 
-    def predict(self, pairs):
-        return self._metered("nli", self._models.nli.predict, pairs)
-
-    def embed(self, texts):
-        return self._metered("embedder", self._models.embedder.embed, texts)
-
-    def _metered(self, name, run, items):
+    def __call__(self, name, items, run):
         start = time.process_time()
         result = run(items)
         self.seconds[name] += time.process_time() - start
@@ -84,14 +76,13 @@ def peak_gigabytes() -> float:
 
 
 def grade_each(models: Models, requests: Sequence[GradeRequest]) -> Cost:
-    metered = MeteredModels(models)
+    meter = Meter()
+    metered = WrappedModels(models, meter)
     cost = cost_of(lambda: [Grader(metered).grade_many([request]) for request in requests])
-    nli, embedder = (metered.seconds[name] / cost.cpu for name in ("nli", "embedder"))
-    print(
-        f"an answer: {cost.cpu / len(requests):.2f} CPU s and "
-        f"{metered.items['nli'] / len(requests):.1f} NLI pairs "
-        f"(NLI {nli:.0%}, embedder {embedder:.0%}, the rest {1 - nli - embedder:.0%})"
-    )
+    print(f"an answer: {cost.cpu / len(requests):.2f} CPU s")
+    for name, seconds in meter.seconds.items():
+        inputs = meter.items[name] / len(requests)
+        print(f"  {name}: {inputs:.1f} inputs, {seconds / cost.cpu:.0%} of the time")
     return cost
 
 
@@ -128,11 +119,10 @@ def report_growth(models: Models, requests: Sequence[GradeRequest], apart: Cost)
     usual_peak = peak_gigabytes()
     source = "\n\n".join(request.source for request in requests)
     response = "\n\n".join(request.response for request in requests)
-    metered = MeteredModels(models)
-    joined = cost_of(lambda: Grader(metered).grade(source, response))
+    joined = cost_of(lambda: Grader(models).grade(source, response))
     growth = joined.cpu / (apart.cpu / SAMPLE)
     print(
-        f"source and answer {SAMPLE} times as long ({metered.items['nli']} NLI pairs): "
+        f"source and answer {SAMPLE} times as long: "
         f"{growth:.1f} times the time (linear is {SAMPLE}), "
         f"peak memory from {usual_peak:.2f} to {peak_gigabytes():.2f} GB"
     )
@@ -152,7 +142,7 @@ def main() -> None:
     parser.add_argument("--nli", help="another NLI model, such as 'base'")
     parser.add_argument("--threads", type=int)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--full", action="store_true", help="scale nothing up; takes an hour")
+    parser.add_argument("--full", action="store_true", help="scale nothing up; takes half an hour")
     options = parser.parse_args()
     rng = random.Random(options.seed)
     cases = rows_of(options.data / "explanations/cases.jsonl")

@@ -33,6 +33,7 @@ class WrappedModels:
 def remembering(models: Models, path: Path | str) -> WrappedModels:
     """Models whose outputs are kept in a file, so that a second run costs seconds."""
     store = sqlite3.connect(path, timeout=60, isolation_level=None)
+    store.execute("pragma journal_mode = wal")
     store.execute("pragma synchronous = off")
     store.execute("create table if not exists outputs_1 (key text primary key, row blob)")
 

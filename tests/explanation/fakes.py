@@ -36,7 +36,7 @@ class WordNli:
         if len(stems & content_stems(premise)) < 0.5 * len(stems):
             return 0.01, 0.98, 0.01
         negated = NEGATIONS & set(hypothesis) - set(premise)
-        return (0.01, 0.01, 0.98) if negated else (0.98, 0.01, 0.01)
+        return (0.001, 0.001, 0.998) if negated else (0.98, 0.01, 0.01)
 
 
 class FakeModels:

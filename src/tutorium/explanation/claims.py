@@ -26,6 +26,9 @@ _OPEN_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _HEADING_CLAIM = re.compile(r"\b(?:is|are|not|never|always|has|have|does|can|cannot)\b", re.I)
+_ANALOGY = re.compile(
+    r"\b(?:(?:is|are|it's|bit|just|much|acts?|works?) like|as if|just as)\b", re.I
+)
 _SUPPOSITION = re.compile(
     r"\b(?:if|suppose|imagine|picture|say|let's|take|consider|would|example|instance)\b", re.I
 )
@@ -39,6 +42,9 @@ class Claim:
     """The response calls it false."""
     bearing: float
     """From 0 for an aside to 1 for a sentence on the source's own matter."""
+    closeness: float
+    leeway: float
+    """In log-odds. An analogy, or a sentence far from the source, takes more to refute."""
     nearest: str
     """The source sentence that bears on it most."""
     premise: str
@@ -68,15 +74,19 @@ def claims_of(
         nearest = fair = list(np.argsort(-nearness, kind="stable")[:_PREMISE_SENTENCES])
         if rival is None and _is_new_case(source, response, index):
             fair = [i for i in nearest if not any(map(is_number, source.words[i]))]
+        setting = _setting(response, stances, index)
         claims.append(
             Claim(
                 sentence=index,
                 text=stance.text,
                 denied=stance.denied,
                 bearing=float(ramp(bearing, _LEAST_BEARING, _FULL_BEARING)),
+                closeness=float(response.closeness[index]),
+                leeway=float(0.8 * ramp(response.closeness[index], 0.6, 0.45))
+                + 1.5 * bool(_ANALOGY.search(stance.text)),
                 nearest=source.sentences[nearest[0]],
                 premise=_passage(source, nearest),
-                fair_premise=f"{_passage(source, fair)} {_setting(response, stances, index)}".strip(),
+                fair_premise=f"{_passage(source, fair)} {setting}".strip(),
             )
         )
     return claims

@@ -10,7 +10,7 @@ import numpy as np
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.grade import Finding
-from tutorium.explanation.metrics.sentence_coverage import conveyed
+from tutorium.explanation.metrics.sentence_coverage import borne_out, conveyed, recalled
 from tutorium.explanation.scales import Scores, ramp, share
 
 _WORTH_A_FINDING = 0.97
@@ -18,6 +18,8 @@ _SENTENCES_SHOWN = 3
 # An answer may be this long, in words, before its length alone counts as padding.
 _FREE_WORDS = 450
 _FREE_WORDS_A_SOURCE_WORD = 2
+# In words. The explanation of a longer source need not grow with it.
+_USUAL_SOURCE = 200
 
 
 def truth(evidence: Evidence) -> Measure:
@@ -28,11 +30,16 @@ def truth(evidence: Evidence) -> Measure:
 
 
 def on_topic(evidence: Evidence) -> Measure:
-    """Falls when little of the source is dealt with."""
+    """Falls when little of the source is dealt with, or something that is only like it."""
     source, response = evidence.source, evidence.response
     touched = share(ramp(response.similarity.max(axis=0), 0.15, 0.5), source.importance)
     taught = share(conveyed(evidence), source.importance)
-    score = _above(0.15, float(ramp(touched, 0.05, 0.6))) * _above(0.6, float(ramp(taught, 0, 0.6)))
+    # An account of the next page has few of this one's words, and little that follows from it.
+    particular = share(recalled(evidence), source.importance) + 0.3 * _share_that_follows(evidence)
+    score = _above(0.2, float(ramp(touched, 0.05, 0.6))) * _above(0.65, float(ramp(taught, 0, 0.6)))
+    score *= _above(0.4, float(ramp(particular, 0.14, 0.34)))
+    told = float(response.lengths @ evidence.verdicts.credit) / min(source.length, _USUAL_SOURCE)
+    score *= _above(0.8, float(ramp(told, 0.25, 0.55)))
     return _guard(evidence, "on_topic", score, "much of the source is not dealt with")
 
 
@@ -45,7 +52,7 @@ def own_words(evidence: Evidence) -> Measure:
     taken = min(1.0, float(copied @ weights) / max(source.length, 60))
     lifted = max(share(copied, weights), 0.8 * taken)
     restated = share(np.maximum(copied, ramp(response.closeness, 0.7, 0.85)), weights)
-    score = _above(0.25, float(ramp(lifted, 0.85, 0.35)))
+    score = _above(0.2, float(ramp(lifted, 0.85, 0.35)))
     score = min(score, _above(0.7, float(ramp(restated, 0.95, 0.6))))
     blame = np.maximum(copied * response.wording, 0.31 * (response.closeness > 0.8))
     return _guard(evidence, "own_words", score, "this only repeats or rewords the source", blame)
@@ -56,9 +63,10 @@ def substance(evidence: Evidence) -> Measure:
     response, verdicts = evidence.response, evidence.verdicts
     said = verdicts.substance * (1 - response.chatter) * (1 - response.garbled)
     counted = response.lengths * (1 - response.of_kind("heading"))
-    borne_out = float(verdicts.support @ said)
-    score = _above(0.2, float(ramp(share(said, counted), 0.2, 0.65)))
-    score *= _above(0.6, float(ramp(borne_out, 0, 0.8)))
+    score = _above(0.25, float(ramp(share(said, counted), 0.25, 0.6)))
+    # Fluent nonsense in the source's terms contradicts nothing, but neither does it follow.
+    retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.35)
+    score *= _above(0.4, float(retold + ramp(_share_that_follows(evidence), 0, 0.2)) / 2)
     reason = "little is said that the source bears out"
     return _guard(evidence, "substance", score, reason, (1 - said) * (counted > 0))
 
@@ -93,6 +101,12 @@ def english(evidence: Evidence) -> Measure:
 GUARDS: dict[str, Callable[[Evidence], Measure]] = {
     guard.__name__: guard for guard in (truth, on_topic, own_words, substance, focus, english)
 }
+
+
+def _share_that_follows(evidence: Evidence) -> float:
+    """The share of the words that are in sentences which the source entails."""
+    response, verdicts = evidence.response, evidence.verdicts
+    return share(verdicts.support * verdicts.credit, response.lengths * (1 - response.waste))
 
 
 def _above(floor: float, value: float) -> float:

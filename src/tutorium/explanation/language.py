@@ -45,7 +45,10 @@ def is_foreign(text: str, allowed: Set[str] = frozenset()) -> bool:
     english = sum(word in wordlists.FUNCTION_WORDS for word in words) / len(words)
     foreign = sum(word in _FOREIGN_WORDS and word not in allowed for word in words) / len(words)
     unknown = unknown_share(words, allowed)
-    return (foreign > max(english, 0.1) and unknown > 0.15) or (unknown > 0.65 and english < 0.15)
+    # The dictionaries hold many French and German words, so enough small words decide alone.
+    if foreign > max(english, 0.1 if unknown > 0.15 else 0.25):
+        return True
+    return unknown > 0.65 and english < 0.15
 
 
 def unknown_share(words: list[str], allowed: Set[str]) -> float:

@@ -65,6 +65,7 @@ _MARKER = re.compile(
 _BOLD_LINE = re.compile(r"(\*\*|__)[^*_]++\1:?\s*+")
 _ROW_END = re.compile(r"\|[ \t]*+$")
 _ODD_CHARACTER = re.compile(r"[^\n\t -~]")
+_DECOMPOSED = re.compile(r".[\u0300-\u036f]{1,4}")
 _LETTERS = re.compile(r"[^\W\d_]++")
 _LOOKALIKES = str.maketrans(
     "аеорсухіјѕԁһԛԝАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧıɡ", "aeopcyxijsdhqwABEKMHOPCTXIJSoABEZHIKMNOPTYXig"
@@ -132,6 +133,7 @@ def _plain_characters(text: Traced) -> Traced:
     """Undo what looks the same to a reader but not to a model."""
     text = text.replace(_CARRIAGE_RETURN, "\n")
     text = text.replace(_ENTITY, lambda entity: html.unescape(entity[0]))
+    text = text.replace(_DECOMPOSED, lambda letter: unicodedata.normalize("NFC", letter[0]))
     return text.replace(_ODD_CHARACTER, _plain_character).replace(_LETTERS, _latin_word)
 
 

@@ -88,7 +88,7 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
     overlap = np.array([_overlap(held, source) for held in stems])
     closeness = similarity.max(axis=1)
     roles = role_chances(vectors)
-    chatter = ramp(roles["chatter"], 0.35, 0.7) * ramp(closeness, 0.75, 0.55) * prose
+    chatter = ramp(roles["chatter"], 0.35, 0.7) * ramp(closeness, 0.65, 0.45) * prose
     return Response(
         sentences=sentences,
         words=words,
@@ -105,7 +105,7 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
         substance=np.array(
             [_substance(*row, source) for row in zip(sentences, words, strict=True)]
         ),
-        plain=np.array([_is_plain(*row) for row in zip(sentences, words, strict=True)], float),
+        plain=_plain(sentences, words),
         example=roles["example"],
         chatter=chatter,
         repeated=_repeated(sentences, words, kinship),
@@ -134,7 +134,7 @@ def _wording(words: list[str], nearness: Scores, source: Source) -> float:
 
 
 def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
-    if sentence.kind == "heading" or _QUESTION.search(sentence.text):
+    if not _is_statement(sentence):
         return 0.0
     terms = glue = 0
     telling = set()
@@ -149,11 +149,18 @@ def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
     return float(ramp(said / max(terms + glue + said, 3), 0.1, 0.4))
 
 
-def _is_plain(sentence: Sentence, words: list[str]) -> bool:
-    if sentence.kind == "heading" or _QUESTION.search(sentence.text):
-        return False
-    links = sum(map(is_link, words))
-    return any(map(is_verb, words)) and links <= len(words) // _WORDS_A_LINK
+def _plain(sentences: tuple[Sentence, ...], words: list[list[str]]) -> Scores:
+    links = [sum(map(is_link, held)) for held in words]
+    statements = [
+        _is_statement(sentence) and any(map(is_verb, held)) and count <= len(held) // _WORDS_A_LINK
+        for sentence, held, count in zip(sentences, words, links, strict=True)
+    ]
+    # Among many sentences that only link terms, the rest are no better.
+    return np.array(statements) * ramp(sum(links) / max(sum(map(len, words)), 1), 0.06, 0.03)
+
+
+def _is_statement(sentence: Sentence) -> bool:
+    return sentence.kind != "heading" and not _QUESTION.search(sentence.text)
 
 
 def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:

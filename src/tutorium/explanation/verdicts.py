@@ -1,7 +1,7 @@
 """Whether the source bears out each sentence of a response, or refutes it.
 
 A quick model reads every claim against the source sentences that bear on it. The main model reads
-the one in six that the quick one doubts, and takes a second look at those that seem false.
+the one in five that the quick one doubts, and takes a second look at those that seem false.
 """
 
 import math
@@ -20,9 +20,11 @@ from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
 from tutorium.explanation.stances import Stance, stances_of
 
-# In log-odds of contradiction: where the screen hands a claim on, where the claim starts to count
-# as false, and where it counts fully.
-_DOUBTED, _SUSPECT, _FALSE = -1.5, 3.0, 4.75
+# In log-odds of contradiction: where a claim starts to count as false, and where it counts fully.
+_SUSPECT, _FALSE = 3.0, 4.75
+# The screen hands on a claim above these log-odds. It is easily lulled by one that is much like a
+# source sentence, as when two terms have changed places, so such a claim is handed on sooner.
+_CLOSENESS, _DOUBTED = (0.55, 0.7), (-1.5, -3.0)
 _SUREST = 1e-4
 
 
@@ -43,10 +45,15 @@ class Ruling:
         return (min(readings) + fmean(readings)) / 2
 
     @property
+    def is_doubted(self) -> bool:
+        return bool(self.suspicion > np.interp(self.claim.closeness, _CLOSENESS, _DOUBTED))
+
+    @property
     def falsity(self) -> float:
         if self.claim.denied:
             return float(self.claim.bearing * ramp(self.entailment, 0.7, 0.95))
-        return float(self.claim.bearing * ramp(self.suspicion, _SUSPECT, _FALSE))
+        evidence = self.suspicion - self.claim.leeway
+        return float(self.claim.bearing * ramp(evidence, _SUSPECT, _FALSE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +96,7 @@ def _rule(rulings: list[Ruling], nli: NliModel, screen: NliModel | None) -> None
         for ruling, chances in _read(model, pending, lambda claim: claim.premise):
             ruling.entailment = float(chances[ENTAILMENT])
             ruling.contradiction = float(chances[CONTRADICTION])
-        pending = [ruling for ruling in pending if ruling.suspicion > _DOUBTED]
+        pending = [ruling for ruling in pending if ruling.is_doubted]
     suspects = [
         ruling
         for ruling in pending

@@ -33,10 +33,11 @@ def test_choosing_models_reads_nothing_and_names_their_revisions(tmp_path):
     models = load_models(tmp_path / "absent", nli="base")
     assert models.revisions == {"nli": str(files.QUICK_NLI), "embedder": str(files.EMBEDDER)}
     assert load_models(nli=files.NLI.name).revisions == load_models().revisions
+    assert load_models().revisions["screen"] == str(files.QUICK_NLI)
     assert pickle.loads(pickle.dumps(models)) == models
 
 
-@pytest.mark.parametrize("model", ["nli", "embedder"])
+@pytest.mark.parametrize("model", ["nli", "screen", "embedder"])
 def test_an_empty_folder_is_an_error_that_says_how_to_fill_it(tmp_path, monkeypatch, model):
     monkeypatch.setenv("TUTORIUM_MODELS", str(tmp_path))
     with pytest.raises(ModelError, match=f"--save-models {tmp_path}"):

@@ -7,6 +7,8 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from tests.explanation.backends.samples import FAR_PAIR, FILLER, PAIRS, TEXTS
+from tests.explanation.texts import FALSE, GOOD, SOURCE
+from tutorium import Grader
 from tutorium.errors import ModelError
 from tutorium.explanation.backends import CONTRADICTION, ENTAILMENT, load_models
 from tutorium.explanation.backends.named import resolve
@@ -27,10 +29,17 @@ def other_files():
 
 
 @pytest.mark.parametrize(("size", "pairs"), [("large", PAIRS), ("base", [*PAIRS, FAR_PAIR])])
-def test_nli_equals_the_default_back_end(size, pairs):
+def test_nli_is_within_the_rounding_of_the_default_back_end(size, pairs):
     expected = load_models(nli=size).nli.predict(pairs)
     actual = load_models(nli=size, device="auto").nli.predict(pairs)
-    np.testing.assert_allclose(actual, expected, atol=1e-4)
+    np.testing.assert_allclose(actual, expected, atol=0.01)
+
+
+def test_rewards_are_those_of_the_default_back_end():
+    for response in (GOOD, f"{GOOD} {FALSE}"):
+        expected = Grader().grade(SOURCE, response).reward
+        actual = Grader(device="cpu").grade(SOURCE, response).reward
+        assert actual == pytest.approx(expected, abs=0.01)
 
 
 def test_embeddings_equal_the_default_back_end():

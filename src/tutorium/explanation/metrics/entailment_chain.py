@@ -1,10 +1,11 @@
 """Coherence: whether each sentence follows on from those before it.
 
-Each sign compares the order given with the other orders of the same sentences, so neither
-repetition nor a sprinkling of connectives can raise it.
+The signs look at the order of the sentences that are not waste. A connective is only ever a
+promise that can be broken, so neither repetition nor a sprinkling of connectives raises the score.
 """
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,36 +23,28 @@ _LEANS_BACK = re.compile(
 
 def entailment_chain(evidence: Evidence) -> Measure:
     response = evidence.response
-    signs = coherence_signs(evidence)
-    if not signs:
+    steps, links = _links(evidence)
+    if len(steps) < 2:
         return Measure(0.3 * float(evidence.verdicts.credit.max()))
-    flow = (
-        0.4 * ramp(signs["cohesion"], -0.5, 2.5)
-        + 0.3 * ramp(signs["progression"], 0.4, 0.9)
-        + 0.15 * signs["opening"]
-        + 0.15 * signs["antecedents"]
-    )
+    signs = [
+        # Among a few sentences, who neighbours whom says nothing.
+        (0.6 * ramp(len(steps), 4, 11), ramp(_cohesion(links), -0.5, 2.5)),
+        (0.25, ramp(progression(evidence), 0.4, 0.9)),
+        (0.25, ramp(_continuity(evidence, steps), 0.1, 0.7)),
+        (0.18, _opening(evidence, steps)),
+        (0.1, _antecedents(evidence, steps, links)),
+    ]
+    weights, values = np.array(signs).T
+    flow = share(values, weights)
     broken = share(np.maximum(response.waste, response.garbled), response.lengths)
-    score = (1 - (1 - flow) ** 1.5) * (1 - 0.7 * broken)
+    score = (1 - (1 - flow) ** 1.6) * (1 - 0.7 * broken) * (1 - 0.45 * _circling(evidence))
+    score *= 0.6 + 0.4 * 0.7 ** _unkept_promises(evidence)
     findings = []
     if flow < 0.5:
-        steps, links = _links(evidence)
         weakest = steps[1 + int(np.diagonal(links, 1).argmin())]
         message = "The ideas do not lead from one to the next; the widest jump is to this sentence."
         findings.append(evidence.finding("incoherent", message, weakest))
     return Measure(float(score), tuple(findings))
-
-
-def coherence_signs(evidence: Evidence) -> dict[str, float]:
-    steps, links = _links(evidence)
-    if len(steps) < 2:
-        return {}
-    return {
-        "cohesion": _cohesion(links),
-        "progression": progression(evidence),
-        "opening": _opening(evidence, steps),
-        "antecedents": _antecedents(evidence, steps, links),
-    }
 
 
 def _links(evidence: Evidence) -> tuple[list[int], Scores]:
@@ -73,8 +66,8 @@ def _links(evidence: Evidence) -> tuple[list[int], Scores]:
 def _cohesion(links: Scores) -> float:
     """By how many standard deviations neighbours are more alike than in a random order."""
     count = len(links)
-    if count < 4:
-        return 1.0
+    if count < 3:
+        return 0.0
     others = 1 - np.eye(count)
     # A sentence that is like all the others says nothing about order, so take its level away.
     level = (links * others).sum(axis=1) / (count - 2)
@@ -84,6 +77,27 @@ def _cohesion(links: Scores) -> float:
     deviations = near / (spread * np.sqrt(count - 1 + 0.25 * (count - 2)))
     # A few sentences cannot stand far from chance, however well they are ordered.
     return float(deviations + ramp(float(count), 10, 4))
+
+
+def _continuity(evidence: Evidence, steps: list[int]) -> float:
+    """The share of steps that stay at one place in the source or go on just past it."""
+    moves = np.diff(evidence.response.similarity[steps].argmax(axis=1))
+    return float(np.mean((moves >= 0) & (moves <= 2)))
+
+
+def _circling(evidence: Evidence) -> float:
+    """How nearly two sentences say the same. It matters most where there are few."""
+    kinship = evidence.response.kinship
+    closest = (kinship - np.eye(len(kinship))).max()
+    return float(ramp(closest, 0.6, 0.95) * min(1, 3 / len(kinship)))
+
+
+def _unkept_promises(evidence: Evidence) -> int:
+    """Headings with nothing under them, a title apart, and a colon that ends the text."""
+    sentences = evidence.response.sentences
+    kinds = [*(sentence.kind for sentence in sentences[1:]), "heading"]
+    bare = sum(kind == following == "heading" for kind, following in pairwise(kinds))
+    return bare + sentences[-1].text.endswith(":")
 
 
 def _opening(evidence: Evidence, steps: list[int]) -> float:

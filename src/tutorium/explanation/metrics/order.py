@@ -36,7 +36,11 @@ def order(evidence: Evidence) -> Measure:
     # With nothing taught there is nothing in order.
     taught = evidence.verdicts.credit @ ramp(evidence.response.closeness, 0.25, 0.45)
     enough = min(2.0, 0.5 * len(evidence.source.sentences))
-    return Measure(score * float(ramp(taught, 0, enough)), tuple(findings))
+    # Nor is leaving concepts out a way to have them in order.
+    present = [place is not None for place in introduced.values()]
+    salience = np.array([concept.weight for concept in graph.details.values()])
+    score *= 0.6 + 0.4 * ramp(share(np.array(present), salience, otherwise=1.0), 0.2, 0.7)
+    return Measure(float(score * ramp(taught, 0, enough)), tuple(findings))
 
 
 def progression(evidence: Evidence) -> float:

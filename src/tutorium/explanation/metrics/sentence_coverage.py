@@ -30,8 +30,33 @@ def conveyed(evidence: Evidence) -> Scores:
     response, verdicts = evidence.response, evidence.verdicts
     # One sentence resembles many on its topic, but conveys only those that it resembles most.
     aim = ramp(response.similarity - response.closeness[:, None], -0.3, -0.05)
-    worth = verdicts.credit * (0.85 + 0.15 * verdicts.support)
-    match = ramp(response.similarity, 0.2, 0.62) * aim * worth[:, None]
+    worth = verdicts.credit * (0.75 + 0.25 * verdicts.support)
+    match = ramp(response.similarity, 0.2, 0.6) * aim * worth[:, None]
     best_two = np.sort(match, axis=0)[-2:]
-    covered: Scores = 1 - np.prod(1 - best_two, axis=0)
+    # An embedding knows the topic of a sentence, but its own words tell it from its neighbours.
+    particular = 0.6 + 0.4 * ramp(recalled(evidence), 0.05, 0.3)
+    covered: Scores = (1 - np.prod(1 - best_two, axis=0)) * particular
     return covered
+
+
+def borne_out(evidence: Evidence) -> Scores:
+    """For each source sentence, how surely the response retells it in a way that follows."""
+    response, verdicts = evidence.response, evidence.verdicts
+    aim = ramp(response.similarity - response.closeness[:, None], -0.15, 0)
+    retold: Scores = (aim * ramp(verdicts.support * verdicts.credit, 0.2, 0.8)[:, None]).max(axis=0)
+    return retold
+
+
+def recalled(evidence: Evidence) -> Scores:
+    """For each source sentence, the share of its content words that the response has.
+
+    A word that many sentences hold counts less.
+    """
+    said = frozenset[str]().union(*evidence.response.stems)
+    found, held = np.zeros((2, len(evidence.source.sentences)))
+    for stem in sorted(evidence.source.holders):
+        holders = evidence.source.holders[stem]
+        found[holders] += (stem in said) / len(holders)
+        held[holders] += 1 / len(holders)
+    shares: Scores = found / np.maximum(held, 1e-9)
+    return shares

@@ -144,7 +144,7 @@ def _swapped(formula: Formula, laws: list[Law]) -> QuantityError | None:
 
 
 def _unbalanced(formula: Formula, meanings: Mapping[str, str]) -> QuantityError | None:
-    """Physical quantities that the response names must agree in dimension, whatever the source says."""
+    """Physical quantities that the response names must agree in dimension, in any source."""
     variables = formula.variables()
     if len(variables) < 3 or formula.relation != "=" or not formula.left.is_variable:
         return None
