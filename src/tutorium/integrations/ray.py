@@ -27,8 +27,8 @@ _CONNECT_SECONDS = 10
 def cluster_map(address: str | None, *, memory: int = 0, gpus: float = 0) -> Iterator[Map]:
     """Give a `map` that runs on the cluster at `address`, or the built-in one for None.
 
-    `address` is `HOST:PORT` of the head, `ray://HOST:PORT`, "auto" for the cluster that this
-    process or machine is part of, or "local" to start one for the length of the block.
+    `address` is `HOST:PORT` of the head, "auto" for the cluster that this process or machine is
+    part of, or "local" to start one for the length of the block.
     Each call is given one CPU, `memory` bytes and `gpus`. A call whose worker dies runs again
     elsewhere, so the function must have no effect but its result. Ray prints its notices on
     stdout, so inside the block that goes to stderr.
