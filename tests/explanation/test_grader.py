@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.explanation.fakes import WordNli, fake_models
-from tests.explanation.texts import FALSE, GOOD, SOURCE
+from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium.errors import InputError
 from tutorium.explanation import METRICS, SUBJECTS, Grader, GradeRequest, limits
 from tutorium.explanation.subjects import weights_for
@@ -126,6 +126,11 @@ def test_the_main_model_reads_only_what_the_screen_doubts():
     assert {claim for _, claim in models.nli.pairs} == {FALSE}
     assert len(models.screen.pairs) > 3
     assert "contradiction" in kinds(grade)
+
+
+@pytest.mark.parametrize("count", range(1, len(SENTENCES)))
+def test_a_perfect_order_is_not_rounded_past_one(grader, count):
+    assert 0 < grader.grade(GOOD, " ".join(SENTENCES[:count])).entailment_chain <= 1
 
 
 def test_a_grader_pickles(grader):

@@ -18,6 +18,6 @@ def ramp(value: float | Scores, zero: float, one: float) -> float | Scores:
 
 
 def share(values: Scores, weights: Scores, *, otherwise: float = 0.0) -> float:
-    """The weighted mean, or `otherwise` when nothing has weight."""
+    """The weighted mean of values from 0 to 1, or `otherwise` when nothing has weight."""
     total = weights.sum()
-    return float(values @ weights / total) if total > 1e-9 else otherwise
+    return min(1.0, float(values @ weights / total)) if total > 1e-9 else otherwise

@@ -4,25 +4,28 @@ import numpy as np
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.grade import Finding
-from tutorium.explanation.metrics.sentence_coverage import sentence_coverage
+from tutorium.explanation.metrics.sentence_coverage import conveyed
 from tutorium.explanation.scales import Scores, ramp, share
 from tutorium.explanation.words import content_stems, tokens
 
 _NAMED_ONLY = 0.15
 _IN_PIECES = 0.8
+_IN_OTHER_WORDS = 0.55
 _WORDS_A_CONCEPT = 3
 
 
 def concept_coverage(evidence: Evidence) -> Measure:
     concepts = evidence.source.graph.details
+    covered = conveyed(evidence)
     if not concepts:
-        return Measure(sentence_coverage(evidence).score)
+        return Measure(share(covered, evidence.source.importance))
     telling = _telling(evidence)
     scores, findings = [], []
     for name in concepts:
         presence = concept_presence(evidence, name)
         explained = float((presence * telling).max())
-        scores.append(_NAMED_ONLY * presence.max() + (1 - _NAMED_ONLY) * explained)
+        named = _NAMED_ONLY * presence.max() + (1 - _NAMED_ONLY) * explained
+        scores.append(max(named, _IN_OTHER_WORDS * _idea_conveyed(evidence, name, covered)))
         if presence.max() < _IN_PIECES:
             message = f'The concept "{name}" is missing.'
             findings.append(
@@ -48,6 +51,13 @@ def concept_presence(evidence: Evidence, name: str) -> Scores:
         elif parts:
             presence[index] = _IN_PIECES * (len(parts & stems) / len(parts)) ** 2
     return presence
+
+
+def _idea_conveyed(evidence: Evidence, name: str, covered: Scores) -> float:
+    """How well the source's sentences on a concept are conveyed, with its name or without."""
+    holders = [set(evidence.source.holders.get(part, ())) for part in content_stems(tokens(name))]
+    about = sorted(set.intersection(*holders)) if holders else []
+    return float(ramp(covered[about].mean(), 0.5, 0.9)) if about else 0.0
 
 
 def _telling(evidence: Evidence) -> Scores:
