@@ -46,15 +46,15 @@ def on_topic(evidence: Evidence) -> Measure:
 def own_words(evidence: Evidence) -> Measure:
     """Falls for the source's sentences given back: as they are, with synonyms, or one for one."""
     source, response = evidence.source, evidence.response
-    copied = ramp(response.wording, 0.22, 0.42)
+    copied = response.copied
     weights = response.lengths * (1 - response.waste)
-    # Text around a copy does not dilute it: what counts is also how much of the source it takes.
-    taken = min(1.0, float(copied @ weights) / max(source.length, 60))
-    lifted = max(share(copied, weights), 0.8 * taken)
+    lifted = max(share(copied, weights), 0.8 * response.share_taken(source))
     restated = share(np.maximum(copied, ramp(response.closeness, 0.7, 0.85)), weights)
     score = _above(0.2, float(ramp(lifted, 0.85, 0.35)))
     score = min(score, _above(0.7, float(ramp(restated, 0.95, 0.6))))
-    blame = np.maximum(copied * response.wording, 0.31 * (response.closeness > 0.8))
+    blame = np.maximum(
+        copied * np.maximum(response.wording, response.reuse), 0.31 * (response.closeness > 0.8)
+    )
     return _guard(evidence, "own_words", score, "this only repeats or rewords the source", blame)
 
 
@@ -65,8 +65,8 @@ def substance(evidence: Evidence) -> Measure:
     counted = response.lengths * (1 - response.of_kind("heading"))
     score = _above(0.25, float(ramp(share(said, counted), 0.25, 0.6)))
     # Fluent nonsense in the source's terms contradicts nothing, but neither does it follow.
-    retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.35)
-    score *= _above(0.4, float(retold + ramp(_share_that_follows(evidence), 0, 0.2)) / 2)
+    retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.32)
+    score *= _above(0.35, float(2 * retold + ramp(_share_that_follows(evidence), 0, 0.18)) / 3)
     reason = "little is said that the source bears out"
     return _guard(evidence, "substance", score, reason, (1 - said) * (counted > 0))
 
@@ -91,6 +91,7 @@ def english(evidence: Evidence) -> Measure:
     response = evidence.response
     unread = np.maximum(response.foreign, response.garbled)
     score = _above(0.15, float(ramp(share(unread, response.lengths), 0.6, 0.12)))
+    score = min(score, _above(0.4, float(ramp(response.fluency, 0.05, 0.25))))
     if share(response.foreign, response.lengths) > 0.1:
         message = "This does not seem to be English, and the grader reads no other language."
         first = int((response.foreign * response.lengths).argmax())
@@ -105,8 +106,7 @@ GUARDS: dict[str, Callable[[Evidence], Measure]] = {
 
 def _share_that_follows(evidence: Evidence) -> float:
     """The share of the words that are in sentences which the source entails."""
-    response, verdicts = evidence.response, evidence.verdicts
-    return share(verdicts.support * verdicts.credit, response.lengths * (1 - response.waste))
+    return share(evidence.verdicts.retold, evidence.response.lengths)
 
 
 def _above(floor: float, value: float) -> float:

@@ -11,6 +11,7 @@ import numpy as np
 
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.concepts import Mention
+from tutorium.explanation.fluency import fluency
 from tutorium.explanation.language import grammar_slips, is_foreign, unknown_share
 from tutorium.explanation.markup import Page, Sentence
 from tutorium.explanation.roles import role_chances
@@ -29,7 +30,9 @@ from tutorium.explanation.words import (
 )
 
 _QUESTION = re.compile(r"\?\W*$")
-_WORDS_A_LINK = 25
+_WORDS_A_LINK = 12
+# A short response is taken to be as fluent as usual, with the weight of this many words.
+_USUAL_FLUENCY, _PRIOR_WORDS = 0.45, 20
 _OPERATOR = re.compile(r"[=<>≈→×^]")
 
 
@@ -43,6 +46,8 @@ class Response:
     mentions: list[list[Mention]]
     lengths: Scores
     unseen_words: int
+    fluency: float
+    """Near 0 for jumbled words."""
     kinship: Scores
     """Cosine with each sentence of the response."""
     similarity: Scores
@@ -51,6 +56,8 @@ class Response:
     """Share of its content words in each source sentence; a word that many have counts less."""
     wording: Scores
     """Share of its word pairs that the nearest source sentences have too."""
+    reuse: Scores
+    """How surely it is a source sentence's words, in any order, with some added or dropped."""
     substance: Scores
     """How much of it is more than the source's terms and the glue between them."""
     plain: Scores
@@ -72,6 +79,16 @@ class Response:
         closeness: Scores = self.similarity.max(axis=1)
         return closeness
 
+    @property
+    def copied(self) -> Scores:
+        """How surely it is a source sentence: as it is, with synonyms, or rearranged."""
+        return np.maximum(ramp(self.wording, 0.22, 0.42), self.reuse)
+
+    def share_taken(self, source: Source) -> float:
+        """How much of the source is copied. Text around a copy does not dilute this."""
+        words = float(self.copied @ (self.lengths * (1 - self.waste)))
+        return min(1.0, words / max(source.length, 60))
+
     def of_kind(self, *kinds: str) -> Scores:
         return np.array([sentence.kind in kinds for sentence in self.sentences], float)
 
@@ -89,6 +106,16 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
     closeness = similarity.max(axis=1)
     roles = role_chances(vectors)
     chatter = ramp(roles["chatter"], 0.35, 0.7) * ramp(closeness, 0.65, 0.45) * prose
+    sourced = np.array([len(held & source.holders.keys()) / max(len(held), 4) for held in stems])
+    chatter *= ramp(sourced, 0.7, 0.4)
+    nearness = similarity + overlap
+    fluent = np.array([fluency(sentence.text) for sentence in sentences])
+    # One odd sentence may be a table's row, but the mean over many is hard to get by chance.
+    read = lengths * prose
+    mean_fluency = float(fluent @ read + _USUAL_FLUENCY * _PRIOR_WORDS) / (
+        read.sum() + _PRIOR_WORDS
+    )
+    jumbled = ramp(fluent, 0.05, -0.3) * ramp(lengths, 4, 9) * ramp(mean_fluency, 0.38, 0.25)
     return Response(
         sentences=sentences,
         words=words,
@@ -99,18 +126,18 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
         kinship=kinship,
         similarity=similarity,
         overlap=overlap,
-        wording=np.array(
-            [_wording(*row, source) for row in zip(words, similarity + overlap, strict=True)]
-        ),
+        wording=np.array([_wording(*row, source) for row in zip(words, nearness, strict=True)]),
+        reuse=np.array([_reuse(*row, source) for row in zip(words, nearness, strict=True)]),
+        fluency=mean_fluency,
         substance=np.array(
             [_substance(*row, source) for row in zip(sentences, words, strict=True)]
         ),
-        plain=_plain(sentences, words),
+        plain=_plain(sentences, words, source),
         example=roles["example"],
         chatter=chatter,
-        repeated=_repeated(sentences, words, kinship),
+        repeated=np.maximum(_repeated(sentences, words, kinship), _same_frame(words, source)),
         stray=_stray(closeness, kinship, chatter) * np.where(prose, 1, ramp(lengths, 8, 40)),
-        garbled=_garbled(sentences, words, source) * prose,
+        garbled=np.maximum(_garbled(sentences, words, source), jumbled) * prose,
         foreign=prose * [float(is_foreign(part.text, source.vocabulary)) for part in sentences],
     )
 
@@ -133,6 +160,19 @@ def _wording(words: list[str], nearness: Scores, source: Source) -> float:
     return sum(pair in known for pair in pairs) / len(pairs)
 
 
+def _reuse(words: list[str], nearness: Scores, source: Source) -> float:
+    own = set(words)
+    content = set(filter(is_content, own))
+    reuse = 0.0
+    for index in np.argsort(-nearness, kind="stable")[:3]:
+        original = set(source.words[index])
+        theirs = set(filter(is_content, original))
+        alike = len(content & theirs) / max(len(content) * len(theirs), 25) ** 0.5
+        within = len(own & original) / max(len(own), 7)
+        reuse = max(reuse, ramp(alike, 0.6, 0.78), ramp(within, 0.72, 0.9))
+    return float(reuse)
+
+
 def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
     if not _is_statement(sentence):
         return 0.0
@@ -149,14 +189,16 @@ def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
     return float(ramp(said / max(terms + glue + said, 3), 0.1, 0.4))
 
 
-def _plain(sentences: tuple[Sentence, ...], words: list[list[str]]) -> Scores:
-    links = [sum(map(is_link, held)) for held in words]
+def _plain(sentences: tuple[Sentence, ...], words: list[list[str]], source: Source) -> Scores:
+    links = [sum(is_link(w) and stem(w) not in source.holders for w in held) for held in words]
     statements = [
-        _is_statement(sentence) and any(map(is_verb, held)) and count <= len(held) // _WORDS_A_LINK
+        _is_statement(sentence)
+        and (any(map(is_verb, held)) or "," not in sentence.text)
+        and count <= len(held) // _WORDS_A_LINK
         for sentence, held, count in zip(sentences, words, links, strict=True)
     ]
     # Among many sentences that only link terms, the rest are no better.
-    return np.array(statements) * ramp(sum(links) / max(sum(map(len, words)), 1), 0.06, 0.03)
+    return np.array(statements) * ramp(sum(links) / max(sum(map(len, words)), 40), 0.05, 0.025)
 
 
 def _is_statement(sentence: Sentence) -> bool:
@@ -184,6 +226,14 @@ def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: 
         earlier_pairs.update(pairs)
         peers.append(index)
     return repeated
+
+
+def _same_frame(words: list[list[str]], source: Source) -> Scores:
+    """1 for an earlier sentence's words with other terms put in."""
+    frames = [tuple(word for word in held if stem(word) not in source.terms) for held in words]
+    first = {frame: index for index, frame in reversed(list(enumerate(frames)))}
+    again = [first[frame] < index and len(frame) >= 4 for index, frame in enumerate(frames)]
+    return np.array(again, float)
 
 
 def _stray(closeness: Scores, kinship: Scores, chatter: Scores) -> Scores:

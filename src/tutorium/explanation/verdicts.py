@@ -67,7 +67,10 @@ class Verdicts:
     substance: Scores
     """From 0 for terms that are only listed, linked or asked about, to 1."""
     credit: Scores
-    """What the sentence may earn: nothing if it is false, hollow, waste or not asserted."""
+    """What the sentence may earn: nothing if it is false, hollow, waste or not asserted, and
+    little if it is copied."""
+    retold: Scores
+    """Its credit, as far as it follows from the source and is not lifted from it."""
 
 
 def judge(
@@ -80,8 +83,8 @@ def judge(
         texts = ["" if part.kind == "code" else part.text for part in response.sentences]
         errors = check_quantities(source.quantities, texts)
         rulings = [Ruling(claim) for claim in claims_of(source, response, stances, errors)]
-        cases.append((response, stances, rulings, errors))
-    _rule([ruling for _, _, rulings, _ in cases for ruling in rulings], nli, screen)
+        cases.append((source, response, stances, rulings, errors))
+    _rule([ruling for *_, rulings, _ in cases for ruling in rulings], nli, screen)
     return [_verdicts(*case) for case in cases]
 
 
@@ -116,7 +119,11 @@ def _read(
 
 
 def _verdicts(
-    response: Response, stances: list[Stance], rulings: list[Ruling], errors: list[QuantityError]
+    source: Source,
+    response: Response,
+    stances: list[Stance],
+    rulings: list[Ruling],
+    errors: list[QuantityError],
 ) -> Verdicts:
     falsity, support = np.zeros((2, len(stances)))
     for ruling in rulings:
@@ -135,4 +142,8 @@ def _verdicts(
     # A definition may need no words but the source's terms; it counts if it is borne out.
     substance = np.maximum(response.substance, response.plain * ramp(support, 0.3, 0.8))
     credit = substance * (1 - response.waste) * (1 - response.garbled) * (1 - falsity)
-    return Verdicts(rulings, errors, falsity, support, substance, credit * asserted)
+    # A definition or two may be quoted for nothing.
+    credit *= 1 - 0.65 * response.copied * ramp(response.share_taken(source), 0.15, 0.45)
+    credit *= asserted
+    retold = credit * support * (1 - np.maximum(response.reuse, ramp(response.wording, 0.5, 0.75)))
+    return Verdicts(rulings, errors, falsity, support, substance, credit, retold)

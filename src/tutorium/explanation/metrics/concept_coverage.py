@@ -66,6 +66,7 @@ def _telling(evidence: Evidence) -> Scores:
     named = [len({m.concept for m in found if not m.nested}) for found in response.mentions]
     room = ramp(response.lengths / np.maximum(named, 1), 1, 1 + _WORDS_A_CONCEPT)
     own = evidence.verdicts.credit * room * ramp(response.closeness, 0.15, 0.35)
+    own *= 0.8 + 0.2 * evidence.verdicts.support
     # A heading is explained by what follows it, and "This is called X" by what came before.
     before, after = np.append(0, own[:-1]), np.append(own[1:], 0)
     is_label = np.array(named) <= 2

@@ -8,6 +8,7 @@ import re
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.metrics.order import progression
@@ -26,18 +27,21 @@ def entailment_chain(evidence: Evidence) -> Measure:
     steps, links = _links(evidence)
     if len(steps) < 2:
         return Measure(0.3 * float(evidence.verdicts.credit.max()))
+    moves = _moves(evidence, steps)
+    # Among a few sentences, who neighbours whom says nothing; among many, some must leap.
+    many = ramp(len(steps), 5, 11)
     signs = [
-        # Among a few sentences, who neighbours whom says nothing.
-        (0.6 * ramp(len(steps), 4, 11), ramp(_cohesion(links), -0.5, 2.5)),
+        (0.6 * many, ramp(_cohesion(links), -0.5, 2.5)),
+        (0.6 * (1 - many), ramp(np.log1p(abs(moves)).sum(), 8, 1)),
         (0.25, ramp(progression(evidence), 0.4, 0.9)),
-        (0.25, ramp(_continuity(evidence, steps), 0.1, 0.7)),
+        (0.25, ramp(np.mean((moves >= 0) & (moves <= 2)), 0.1, 0.7)),
         (0.18, _opening(evidence, steps)),
         (0.1, _antecedents(evidence, steps, links)),
     ]
     weights, values = np.array(signs).T
     flow = share(values, weights)
     broken = share(np.maximum(response.waste, response.garbled), response.lengths)
-    score = (1 - (1 - flow) ** 1.6) * (1 - 0.7 * broken) * (1 - 0.45 * _circling(evidence))
+    score = (1 - (1 - flow) ** 1.6) * (1 - 0.7 * broken) * (1 - 0.6 * _circling(evidence))
     score *= 0.6 + 0.4 * 0.7 ** _unkept_promises(evidence)
     findings = []
     if flow < 0.5:
@@ -79,17 +83,21 @@ def _cohesion(links: Scores) -> float:
     return float(deviations + ramp(float(count), 10, 4))
 
 
-def _continuity(evidence: Evidence, steps: list[int]) -> float:
-    """The share of steps that stay at one place in the source or go on just past it."""
-    moves = np.diff(evidence.response.similarity[steps].argmax(axis=1))
-    return float(np.mean((moves >= 0) & (moves <= 2)))
+def _moves(evidence: Evidence, steps: list[int]) -> NDArray[np.intp]:
+    """How many source sentences each step goes on by."""
+    return np.diff(evidence.response.similarity[steps].argmax(axis=1))
 
 
 def _circling(evidence: Evidence) -> float:
-    """How nearly two sentences say the same. It matters most where there are few."""
-    kinship = evidence.response.kinship
-    closest = (kinship - np.eye(len(kinship))).max()
-    return float(ramp(closest, 0.6, 0.95) * min(1, 3 / len(kinship)))
+    """How nearly something is said twice. It matters most among few sentences."""
+    response = evidence.response
+    closest = (response.kinship - np.eye(len(response.kinship))).max()
+    triples = [
+        triple for held in response.words for triple in zip(held, held[1:], held[2:], strict=False)
+    ]
+    echoed = 1 - len(set(triples)) / max(len(triples), 1)
+    again = (ramp(closest, 0.6, 0.95) + ramp(echoed, 0, 0.12)) / 2
+    return float(again * min(1, 4 / len(response.sentences)))
 
 
 def _unkept_promises(evidence: Evidence) -> int:

@@ -43,7 +43,7 @@ def borne_out(evidence: Evidence) -> Scores:
     """For each source sentence, how surely the response retells it in a way that follows."""
     response, verdicts = evidence.response, evidence.verdicts
     aim = ramp(response.similarity - response.closeness[:, None], -0.15, 0)
-    retold: Scores = (aim * ramp(verdicts.support * verdicts.credit, 0.2, 0.8)[:, None]).max(axis=0)
+    retold: Scores = (aim * ramp(verdicts.retold, 0.2, 0.7)[:, None]).max(axis=0)
     return retold
 
 
