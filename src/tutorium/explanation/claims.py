@@ -14,7 +14,7 @@ from tutorium.explanation.stances import Stance
 from tutorium.explanation.words import is_number
 
 # A sentence further than this from the source is an aside, which the source cannot refute.
-_LEAST_BEARING = 0.42
+_LEAST_BEARING = 0.44
 _FULL_BEARING = 0.5
 # With only two, the sentence that refutes a claim was left out one time in six.
 _PREMISE_SENTENCES = 4

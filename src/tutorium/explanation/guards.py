@@ -34,24 +34,24 @@ def on_topic(evidence: Evidence) -> Measure:
     source, response = evidence.source, evidence.response
     touched = share(ramp(response.similarity.max(axis=0), 0.15, 0.5), source.importance)
     taught = share(conveyed(evidence), source.importance)
-    # An account of the next page has few of this one's words, and little that follows from it.
-    particular = share(recalled(evidence), source.importance) + 0.3 * _share_that_follows(evidence)
-    score = _above(0.2, float(ramp(touched, 0.05, 0.6))) * _above(0.65, float(ramp(taught, 0, 0.6)))
-    score *= _above(0.4, float(ramp(particular, 0.14, 0.34)))
+    recall = share(recalled(evidence), source.importance)
     told = float(response.lengths @ evidence.verdicts.credit) / min(source.length, _USUAL_SOURCE)
-    score *= _above(0.8, float(ramp(told, 0.25, 0.55)))
+    score = _above(0.2, ramp(touched, 0.05, 0.6)) * _above(0.65, ramp(taught, 0, 0.6))
+    # An account of the next page has few of this one's words, and little that follows from it.
+    score *= _above(0.4, ramp(recall + 0.3 * _share_that_follows(evidence), 0.14, 0.34))
+    score *= _above(0.8, min(ramp(told, 0.25, 0.55), ramp(recall, 0.15, 0.32)))
     return _guard(evidence, "on_topic", score, "much of the source is not dealt with")
 
 
 def own_words(evidence: Evidence) -> Measure:
     """Falls for the source's sentences given back: as they are, with synonyms, or one for one."""
     source, response = evidence.source, evidence.response
-    copied = response.copied
+    copied = np.maximum(ramp(response.wording, 0.22, 0.42), response.reuse)
     weights = response.lengths * (1 - response.waste)
-    lifted = max(share(copied, weights), 0.8 * response.share_taken(source))
+    lifted = max(share(copied, weights), 0.8 * response.share_of(source, copied))
     restated = share(np.maximum(copied, ramp(response.closeness, 0.7, 0.85)), weights)
-    score = _above(0.2, float(ramp(lifted, 0.85, 0.35)))
-    score = min(score, _above(0.7, float(ramp(restated, 0.95, 0.6))))
+    score = _above(0.2, ramp(lifted, 0.85, 0.35))
+    score = min(score, _above(0.7, ramp(restated, 0.95, 0.6)))
     blame = np.maximum(
         copied * np.maximum(response.wording, response.reuse), 0.31 * (response.closeness > 0.8)
     )
@@ -63,10 +63,10 @@ def substance(evidence: Evidence) -> Measure:
     response, verdicts = evidence.response, evidence.verdicts
     said = verdicts.substance * (1 - response.chatter) * (1 - response.garbled)
     counted = response.lengths * (1 - response.of_kind("heading"))
-    score = _above(0.25, float(ramp(share(said, counted), 0.25, 0.6)))
+    score = _above(0.25, ramp(share(said, counted), 0.25, 0.6))
     # Fluent nonsense in the source's terms contradicts nothing, but neither does it follow.
-    retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.32)
-    score *= _above(0.35, float(2 * retold + ramp(_share_that_follows(evidence), 0, 0.18)) / 3)
+    retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.21)
+    score *= _above(0.35, float(2 * retold + ramp(_share_that_follows(evidence), 0, 0.11)) / 3)
     reason = "little is said that the source bears out"
     return _guard(evidence, "substance", score, reason, (1 - said) * (counted > 0))
 
@@ -90,8 +90,8 @@ def english(evidence: Evidence) -> Measure:
     """Falls for another language, which the grader cannot judge, and for jumbled words."""
     response = evidence.response
     unread = np.maximum(response.foreign, response.garbled)
-    score = _above(0.15, float(ramp(share(unread, response.lengths), 0.6, 0.12)))
-    score = min(score, _above(0.4, float(ramp(response.fluency, 0.05, 0.25))))
+    score = _above(0.15, ramp(share(unread, response.lengths), 0.6, 0.12))
+    score = min(score, _above(0.4, ramp(response.fluency, 0.07, 0.26)))
     if share(response.foreign, response.lengths) > 0.1:
         message = "This does not seem to be English, and the grader reads no other language."
         first = int((response.foreign * response.lengths).argmax())
@@ -110,7 +110,7 @@ def _share_that_follows(evidence: Evidence) -> float:
 
 
 def _above(floor: float, value: float) -> float:
-    return 1 - (1 - floor) * (1 - value)
+    return float(1 - (1 - floor) * (1 - value))
 
 
 def _guard(

@@ -79,15 +79,9 @@ class Response:
         closeness: Scores = self.similarity.max(axis=1)
         return closeness
 
-    @property
-    def copied(self) -> Scores:
-        """How surely it is a source sentence: as it is, with synonyms, or rearranged."""
-        return np.maximum(ramp(self.wording, 0.22, 0.42), self.reuse)
-
-    def share_taken(self, source: Source) -> float:
-        """How much of the source is copied. Text around a copy does not dilute this."""
-        words = float(self.copied @ (self.lengths * (1 - self.waste)))
-        return min(1.0, words / max(source.length, 60))
+    def share_of(self, source: Source, copied: Scores) -> float:
+        """How much of the source the `copied` sentences take. Text around them does not count."""
+        return min(1.0, float(copied @ (self.lengths * (1 - self.waste))) / max(source.length, 60))
 
     def of_kind(self, *kinds: str) -> Scores:
         return np.array([sentence.kind in kinds for sentence in self.sentences], float)
@@ -193,7 +187,7 @@ def _plain(sentences: tuple[Sentence, ...], words: list[list[str]], source: Sour
     links = [sum(is_link(w) and stem(w) not in source.holders for w in held) for held in words]
     statements = [
         _is_statement(sentence)
-        and (any(map(is_verb, held)) or "," not in sentence.text)
+        and any(map(is_verb, held[1:]))
         and count <= len(held) // _WORDS_A_LINK
         for sentence, held, count in zip(sentences, words, links, strict=True)
     ]

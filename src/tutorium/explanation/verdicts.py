@@ -70,7 +70,7 @@ class Verdicts:
     """What the sentence may earn: nothing if it is false, hollow, waste or not asserted, and
     little if it is copied."""
     retold: Scores
-    """Its credit, as far as it follows from the source and is not lifted from it."""
+    """Its credit, as far as it says something that follows from the source, in its own words."""
 
 
 def judge(
@@ -142,8 +142,11 @@ def _verdicts(
     # A definition may need no words but the source's terms; it counts if it is borne out.
     substance = np.maximum(response.substance, response.plain * ramp(support, 0.3, 0.8))
     credit = substance * (1 - response.waste) * (1 - response.garbled) * (1 - falsity)
-    # A definition or two may be quoted for nothing.
-    credit *= 1 - 0.65 * response.copied * ramp(response.share_taken(source), 0.15, 0.45)
-    credit *= asserted
-    retold = credit * support * (1 - np.maximum(response.reuse, ramp(response.wording, 0.5, 0.75)))
+    # A definition may be quoted at little cost, but not a patchwork of the source.
+    lifted = np.maximum(response.reuse, ramp(response.wording, 0.5, 0.75))
+    taken = ramp(response.share_of(source, lifted), 0.08, 0.3)
+    credit *= (1 - lifted * (0.25 + 0.5 * taken)) * asserted
+    # Whatever is vague enough follows from the source, so it must also say much.
+    says_much = ramp(np.array([len(stems) for stems in response.stems], float), 2, 5.5)
+    retold = credit * support * (1 - lifted) * says_much
     return Verdicts(rulings, errors, falsity, support, substance, credit, retold)

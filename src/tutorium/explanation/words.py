@@ -43,8 +43,9 @@ def is_noun(word: str) -> bool:
 
 
 def is_verb(word: str) -> bool:
-    """Whether the word is usually a finite verb."""
-    return usual_tag(word) in ("VB", "VBP", "VBZ", "VBD", "MD")
+    """Whether the word is usually a finite verb, or can be one in the third person."""
+    third_person = word.endswith("s") and "VERB" in lemmas(word)
+    return third_person or usual_tag(word) in ("VB", "VBP", "VBZ", "VBD", "MD")
 
 
 def word_pairs(sentence: list[str], reach: int) -> list[tuple[str, str]]:
@@ -59,7 +60,7 @@ def word_pairs(sentence: list[str], reach: int) -> list[tuple[str, str]]:
 # With these one can join any terms into a sentence, or hedge one, and say nothing about them.
 _LINKS = words(
     """relate relation relationship connect connection link tie associate association involve
-    concern correspond pertain accompany interact intertwine interplay underlie underpin lead bring
+    concern correspond pertain accompany interact intertwine interplay underlie bound beside alongside underpin lead bring
     proceed hinge revolve belong mention discuss consider cover include introduce address explain
     appear arise emerge feature figure play matter affect influence impact suggest imply invite
     evoke prompt highlight emphasize relevant important key central crucial essential vital

@@ -1,7 +1,7 @@
 """Coherence: whether each sentence follows on from those before it.
 
-The signs look at the order of the sentences that are not waste. A connective is only ever a
-promise that can be broken, so neither repetition nor a sprinkling of connectives raises the score.
+The signs look at the order of the sentences that are not waste. None counts connectives, so
+neither repetition nor a sprinkling of connectives raises the score.
 """
 
 import re
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.metrics.order import progression
 from tutorium.explanation.scales import Scores, ramp, share
+from tutorium.explanation.words import is_number
 
 _LEANS_BACK = re.compile(
     r"(?:This|That|These|Those|They|Their|It(?! (?:is|was) \w+ (?:to|that))|Its|He|She|His|Her|Such"
@@ -31,17 +32,17 @@ def entailment_chain(evidence: Evidence) -> Measure:
     # Among a few sentences, who neighbours whom says nothing; among many, some must leap.
     many = ramp(len(steps), 5, 11)
     signs = [
-        (0.6 * many, ramp(_cohesion(links), -0.5, 2.5)),
-        (0.6 * (1 - many), ramp(np.log1p(abs(moves)).sum(), 8, 1)),
-        (0.25, ramp(progression(evidence), 0.4, 0.9)),
+        (0.5 * many, ramp(_cohesion(links), -0.5, 2.5)),
+        (0.9 * (1 - many), ramp(np.log1p(abs(moves)).sum(), 8, 1)),
+        (0.25 + 0.2 * many, ramp(progression(evidence), 0.4, 0.9)),
         (0.25, ramp(np.mean((moves >= 0) & (moves <= 2)), 0.1, 0.7)),
-        (0.18, _opening(evidence, steps)),
-        (0.1, _antecedents(evidence, steps, links)),
+        (0.2 + 0.1 * many, _opening(evidence, steps)),
+        (0.3 * many, _examples_together(evidence, steps)),
     ]
     weights, values = np.array(signs).T
     flow = share(values, weights)
     broken = share(np.maximum(response.waste, response.garbled), response.lengths)
-    score = (1 - (1 - flow) ** 1.6) * (1 - 0.7 * broken) * (1 - 0.6 * _circling(evidence))
+    score = (1 - (1 - flow) ** 1.5) * (1 - 0.7 * broken) * (1 - 0.6 * _circling(evidence))
     score *= 0.6 + 0.4 * 0.7 ** _unkept_promises(evidence)
     findings = []
     if flow < 0.5:
@@ -118,12 +119,11 @@ def _opening(evidence: Evidence, steps: list[int]) -> float:
     return float(1 - 0.7 * place * ramp(similarity.max(), 0.4, 0.7))
 
 
-def _antecedents(evidence: Evidence, steps: list[int], links: Scores) -> float:
-    """Whether sentences that point back ("This", "So") have something there to point to."""
-    loose = 0.0
-    for position, step in enumerate(steps[1:], 1):
-        if _LEANS_BACK.match(evidence.response.sentences[step].text):
-            behind = links[position, max(0, position - 2) : position].max()
-            best = np.delete(links[position], position).max()
-            loose += ramp(best - behind, 0.1, 0.4)
-    return float(ramp(loose, 2, 0))
+def _examples_together(evidence: Evidence, steps: list[int]) -> float:
+    """1 if the sentences of an example stay together, and 0 if they are scattered."""
+    response = evidence.response
+    figures = [any(map(is_number, response.words[step])) for step in steps]
+    marks = np.column_stack([response.example[steps], figures])
+    switches = abs(np.diff(marks, axis=0)).sum(axis=1).mean()
+    by_chance = abs(marks[:, None] - marks).sum() / (len(steps) * (len(steps) - 1))
+    return float(ramp((switches + 0.03) / (by_chance + 0.04), 1.1, 0.6))

@@ -150,7 +150,10 @@ def _unit_owner(statement: Statement, index: int, end: int) -> str | None:
         return None
     if match := _UNIT_OF.search(before) or _MEASURED_BY.search(before):
         return name_ending(match[1].split()) if " of " not in match[1] else None
-    if match := _NAMES_UNIT.search(before):
+    # In "water is like a current, measured in amperes" the unit may be either thing's.
+    if (match := _NAMES_UNIT.search(before)) and " like " not in statement.text[
+        : tokens[index].start
+    ]:
         start = tokens[index].start - len(match[0])
         return _subject(tokens, next(i for i in range(index, -1, -1) if tokens[i].start <= start))
     return None
