@@ -76,6 +76,7 @@ def test_the_others_go_on_and_the_exit_code_says_that_one_failed(folder, capsys)
         (["notes.md", "--difficulty", "9"], "choose from easy"),
         (["notes.md", "--report", "notes.md/page.html"], "cannot write"),
         (["notes.md", "--report", "out.jsonl"], "different files"),
+        (["notes.md", "--report", "week2.md"], "would overwrite the document week2.md"),
     ],
 )
 def test_a_run_without_excerpts_keeps_the_old_course(folder, capsys, arguments, message):

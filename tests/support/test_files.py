@@ -1,10 +1,12 @@
+import os
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tutorium.errors import InputError, MissingExtraError
 from tutorium.support.checks import require_extra
-from tutorium.support.files import decode, read_text, replacing
+from tutorium.support.files import decode, read_text, replacing, write_text
 
 WORDS = ["café", "5 °C", "“quoted”", "a—b", "m/s²", "2 × 3", "naïve", "£4", "plain", "\n"]
 
@@ -30,6 +32,20 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         scratch.write_text("half")
         raise KeyboardInterrupt
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+def test_a_pipe_is_not_replaced_by_a_result(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not a regular file"):
+        write_text(tmp_path / "pipe", "result")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_a_result_is_written_through_a_link(tmp_path):
+    (tmp_path / "latest").symlink_to("run.txt")
+    write_text(tmp_path / "latest", "result")
+    assert (tmp_path / "latest").is_symlink()
+    assert (tmp_path / "run.txt").read_text() == "result"
 
 
 def test_a_missing_extra_gives_the_line_that_installs_it():

@@ -5,14 +5,14 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 
 from tutorium.course.cleaning import clean
 from tutorium.course.document import Document
 from tutorium.course.excerpt import Excerpt, canonical_difficulty
-from tutorium.course.readers import read_document
+from tutorium.course.readers import BY_SUFFIX, read_document
 from tutorium.course.report import render_report
 from tutorium.course.results import FileResult, Ingestion
 from tutorium.course.rows import cut_rows, stored_rows
@@ -22,7 +22,7 @@ from tutorium.explanation.concepts import build_graph
 from tutorium.explanation.source import check_source
 from tutorium.explanation.subjects import canonical_subject
 from tutorium.support.checks import validated
-from tutorium.support.files import StrPath, replacing
+from tutorium.support.files import StrPath, check_writable, replacing
 from tutorium.support.progress import progress_bar
 
 _MOST_CHARACTERS_A_WORD = 50
@@ -51,9 +51,12 @@ def ingest(
     outputs = [path for path in (out, report) if path is not None]
     if len({Path(path).resolve() for path in outputs}) < len(outputs):
         raise InputError("the course and the report need different files")
+    # `--report a.md b.md` makes a report of what was meant as an input.
+    if report is not None and Path(report).suffix.lower() in BY_SUFFIX:
+        raise InputError(f"the report is a web page, and would overwrite the document {report}")
     sources = find_sources([paths] if isinstance(paths, str | PathLike) else paths, outputs)
     for path in outputs:
-        _check_writable(path)
+        check_writable(path)
     results = [FileResult(name, error=cause) for name, cause in sources.unreadable.items()]
     owners: dict[str, str] = {}
     with progress_bar("Ingesting", len(sources.files), "file") as progress:
@@ -69,16 +72,6 @@ def ingest(
     ingestion = Ingestion(results, sources.skipped)
     _write(ingestion, out, report)
     return ingestion
-
-
-class _TrialOverError(Exception):
-    """Ends a trial write, so that it leaves nothing behind."""
-
-
-def _check_writable(path: StrPath) -> None:
-    """Refuse a path that cannot be written before the long work, not after."""
-    with suppress(_TrialOverError), replacing(path):
-        raise _TrialOverError
 
 
 def _write(ingestion: Ingestion, out: StrPath | None, report: StrPath | None) -> None:

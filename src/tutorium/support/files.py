@@ -1,17 +1,17 @@
 """Reading users' files and writing results without leaving half of one behind."""
 
 import codecs
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
 from tutorium.errors import InputError
 
-StrPath = str | PathLike[str]
+StrPath = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 _EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -47,20 +47,34 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
     Enter it before long work, so that a path that cannot be written is refused at once.
     """
-    target = Path(path)
-    if target.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    scratch = target.with_name(f".{target.stem}.{secrets.token_hex(4)}{target.suffix}")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch()
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    target, scratch = _new_scratch(path)
     try:
         yield scratch
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_writable(path: StrPath) -> None:
+    """Refuse now what `replacing` would refuse after the work."""
+    _new_scratch(path)[1].unlink()
+
+
+def _new_scratch(path: StrPath) -> tuple[Path, Path]:
+    """The file that `path` stands for, and a new empty one beside it."""
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():  # a rename would destroy a device or a pipe
+            kind = "a folder" if target.is_dir() else "not a regular file"
+            raise InputError(f"cannot write {path}: it is {kind}")
+        if target.is_symlink():
+            target = Path(os.path.realpath(target))
+        scratch = target.with_name(f".{target.stem}.{secrets.token_hex(4)}{target.suffix}")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    return target, scratch
 
 
 def write_text(path: StrPath, text: str) -> None:
