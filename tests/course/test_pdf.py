@@ -173,3 +173,8 @@ def test_a_scanned_page_among_others_is_named(tmp_path):
     result = read(tmp_path, "a.pdf", pdf([column(paragraph(0, 10), 60, 200), SCANNED_PAGE]))
     assert text_of(result) == paragraph(0, 10)
     assert result.describe_omissions().endswith("no text on page 2")
+
+
+def test_a_title_cut_in_the_middle_of_a_character_is_passed_over(tmp_path):
+    data = pdf([column(paragraph(0, 10), 60, 100)], info="/Title <FEFF0041D83D>")
+    assert text_of(read(tmp_path, "a.pdf", data)) == paragraph(0, 10)

@@ -1,5 +1,6 @@
 """PDF: from characters to lines, to reading order, to groups of lines, to blocks."""
 
+from collections.abc import Callable
 from statistics import median
 
 from tutorium.course.document import Document, Reason
@@ -26,8 +27,10 @@ def read(data: bytes) -> Document:
     characters = 0
     notes: list[str] = []
     with opened(data, notes) as pdf, progress_bar("Reading", len(pdf), "page") as progress:
-        fields = {name.lower(): pdf.get_metadata_value(name) for name in ("Title", "Subject")}
-        outline = {entry.get_title() for entry in pdf.get_toc()}
+        fields = {
+            name.lower(): _label(pdf.get_metadata_value, name) for name in ("Title", "Subject")
+        }
+        outline = {_label(entry.get_title) for entry in pdf.get_toc()}
         for number in range(1, len(pdf) + 1):
             pages.append(read_page(pdf, number))
             characters += sum(len(line.text) for line in pages[-1].lines)
@@ -45,6 +48,14 @@ def read(data: bytes) -> Document:
     else:
         document.blocks = page_blocks(pages, setting, document)
     return document
+
+
+def _label(get: Callable[..., str], *arguments: str) -> str:
+    """A title that its writer cut in the middle of a character counts as none."""
+    try:
+        return get(*arguments)
+    except UnicodeDecodeError:
+        return ""
 
 
 def _words(page: Page) -> int:
