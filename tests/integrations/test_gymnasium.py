@@ -116,6 +116,16 @@ def test_the_id_is_known_in_a_spawned_process():
     assert np.array_equal(env.reset(seed=1)[0], gymnasium.make(ID).reset(seed=1)[0])
 
 
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int64])
+def test_an_action_means_the_same_in_any_integer_type(dtype):
+    env, action = gymnasium.make(ID).unwrapped, np.array([4, 4, 3, 2, 2], dtype)
+    results = []
+    for form in (action.tolist(), action, tuple(action)):
+        env.reset(seed=1)
+        results.append(env.step(form))
+    assert all(data_equivalence(results[0], other, exact=True) for other in results[1:])
+
+
 @pytest.mark.parametrize(
     "action",
     [[5, 0, 0, 0, 0], [0, -1, 0, 0, 0], [0, 0, 4, 0, 0], [0, 0, 0, 0.5, 0], [0, 0, 0, 0, -1], [0]],

@@ -1,5 +1,6 @@
 """A scenario's spaces, and actions from those spaces as the kernel's codes."""
 
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -42,21 +43,21 @@ class ActionCoder:
         )
 
     def one(self, action: Any) -> int:
-        values = action.tolist() if isinstance(action, np.ndarray | np.integer) else action
+        # As Python's integers: NumPy's small ones would overflow in `encode`.
         try:
             if self._flat:
-                code = values if 0 <= values < self._count else None
+                if 0 <= (code := index(action)) < self._count:
+                    return code
             else:
-                subject, topic, activity, level, strategy = values
+                is_whole = isinstance(action, np.ndarray) and action.dtype.kind in "iu"
+                parts = action.tolist() if is_whole else map(index, action)
+                subject, topic, activity, level, strategy = parts
                 inside = 0 <= activity < 4 and 0 <= level < 3 and 0 <= strategy < 3
-                number = self._topic_lists[subject][topic]
-                valid = inside and subject >= 0 and topic >= 0
-                code = encode(number, activity, level, strategy) if valid else None
+                if inside and subject >= 0 and topic >= 0:
+                    return encode(self._topic_lists[subject][topic], activity, level, strategy)
         except (IndexError, TypeError, ValueError):
-            code = None
-        if not isinstance(code, int | np.integer):
-            raise self._refusal(action)
-        return int(code)
+            pass
+        raise self._refusal(action)
 
     def many(self, actions: Any, size: int) -> Codes:
         given, shape = np.asarray(actions), (size, *(self.space.shape or ()))
