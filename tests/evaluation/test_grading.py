@@ -60,6 +60,13 @@ def test_a_subject_comes_from_the_row_its_metadata_or_the_default(source, out):
     assert len(set(expected)) == 3
 
 
+def test_rows_from_a_data_frame_are_graded_like_clean_ones(source, out):
+    grade(write_rows(source, [row(0)]), out)
+    expected = out.read_bytes()
+    grade(write_rows(source, [row(0, id=0.0, subject=float("nan"), metadata="week 2")]), out)
+    assert out.read_bytes() == expected
+
+
 def test_a_rows_own_graph_is_used(source, out):
     graph = {"concepts": ["lever", "torque"], "prerequisites": [["lever", "torque"]]}
     grade(write_rows(source, [row(0, **graph)]), out)

@@ -132,7 +132,7 @@ def test_a_full_queue_refuses_at_once_and_leaves_the_episode_open():
 
 def test_a_batch_gives_the_local_grades_in_order(http):
     graph = {"concepts": ["pivot", "lever"], "prerequisites": [["pivot", "lever"]]}
-    items = [ITEM | {"metadata": {"subject": "physics"}}, ITEM | graph]
+    items = [ITEM | {"metadata": {"subject": "physics"}}, ITEM | graph | {"metadata": None}]
     items += [ITEM | {"response": ""}] * 509 + [ITEM | {"response": SOURCE}]
     answer = http.post("/explain/grade_batch", json={"items": items}).json()
     local = Grader(fake_models())

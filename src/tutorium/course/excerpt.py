@@ -1,6 +1,8 @@
 """One row of a course."""
 
+import math
 import unicodedata
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any, Literal, get_args
 
@@ -36,11 +38,20 @@ def canonical_topic(value: str) -> str:
     return "_".join(unicodedata.normalize("NFC", value).lower().replace("-", " ").split())
 
 
+def named_subject(row: Mapping[str, Any]) -> Any:
+    """A row's `subject`, or else its `metadata.subject`, or else None. It is not yet checked."""
+    metadata = row.get("metadata")
+    nested = metadata.get("subject") if isinstance(metadata, Mapping) else None
+    return next((name for name in (row.get("subject"), nested) if not _is_blank(name)), None)
+
+
 def _spelling(value: object) -> str | None:
     return str(value).strip().lower() if isinstance(value, str | Real) else None
 
 
 def _is_blank(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isnan(value)  # an empty cell, as pandas gives it
     return value is None or (isinstance(value, str) and not value.strip())
 
 
@@ -87,9 +98,7 @@ class Excerpt(BaseModel):
             raise ValueError(
                 f"format: {version} is newer than this Tutorium reads ({FORMAT}); upgrade it"
             )
-        metadata = fields.get("metadata")
-        if isinstance(metadata, dict) and _is_blank(fields.get("subject")):
-            fields["subject"] = metadata.get("subject")
+        fields["subject"] = named_subject(fields)
         return {
             key: value
             for key, value in fields.items()

@@ -8,7 +8,7 @@ from typing import Any
 
 from tutorium.course.cutting import Cut, cut, heading_of
 from tutorium.course.document import Document, Reason
-from tutorium.course.excerpt import Excerpt, Origin, canonical_difficulty
+from tutorium.course.excerpt import Excerpt, Origin, canonical_difficulty, named_subject
 from tutorium.course.results import FileResult
 from tutorium.errors import InputError
 from tutorium.explanation.concepts import build_graph
@@ -64,10 +64,7 @@ def _without_foreign(cuts: list[Cut], document: Document) -> list[Cut]:
 
 def _subject(fields: dict[str, Any], result: FileResult) -> str | None:
     """Office programs and Pandoc have a free-text subject, so an unknown one is no error."""
-    metadata = fields.get("metadata")
-    named = fields.get("subject") or (
-        metadata.get("subject") if isinstance(metadata, dict) else None
-    )
+    named = named_subject(fields)
     try:
         return canonical_subject(None if named in _PLACEHOLDER_SUBJECTS else named)
     except InputError as error:

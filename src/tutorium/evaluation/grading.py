@@ -137,7 +137,7 @@ def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> l
 def _request(entry: Entry, subject: str | None) -> GradeRequest:
     if (row := entry.row) is None:
         raise InputError(entry.problem)
-    subject = row.named_subject or subject
+    subject = row.subject or subject
     return GradeRequest(row.source, row.response, subject, row.concepts, row.prerequisites)
 
 

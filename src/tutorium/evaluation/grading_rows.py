@@ -9,15 +9,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from tutorium.course.excerpt import named_subject
 from tutorium.errors import InputError
 from tutorium.support.checks import describe
 from tutorium.support.files import decode
 
 MAX_LINE = 10_000_000  # characters
-
-
-class _Metadata(BaseModel):
-    subject: str | None = None
 
 
 class Row(BaseModel):
@@ -26,13 +23,8 @@ class Row(BaseModel):
     source: str
     response: str
     subject: str | None = None
-    metadata: _Metadata | None = None
     concepts: list[str] | None = None
     prerequisites: list[tuple[str, str]] | None = None
-
-    @property
-    def named_subject(self) -> str | None:
-        return self.subject or (self.metadata.subject if self.metadata else None)
 
 
 @dataclass(frozen=True)
@@ -73,10 +65,12 @@ def _entry(line: int, text: str) -> Entry:
     if not isinstance(data, dict):
         return Entry(line, problem="not a JSON object")
     identifier = data.get("id")
+    if isinstance(identifier, float) and identifier.is_integer():
+        identifier = int(identifier)  # as pandas writes a column of whole numbers with a gap
     if not isinstance(identifier, str | int) or isinstance(identifier, bool):
         return Entry(line, problem="id: a string or a whole number is required")
     try:
-        return Entry(line, identifier, Row.model_validate(data))
+        return Entry(line, identifier, Row.model_validate(data | {"subject": named_subject(data)}))
     except ValidationError as error:
         return Entry(line, identifier, problem=describe(error))
 

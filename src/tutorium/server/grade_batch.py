@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from fastapi import FastAPI, Request, Response
 from pydantic import Field, field_validator
 
+from tutorium.course.excerpt import named_subject
 from tutorium.errors import InputError
 from tutorium.explanation import GradeRequest
 from tutorium.explanation.source import check_source
@@ -34,11 +35,8 @@ class Item(Arguments):
 
     @classmethod
     def _respelled(cls, data: Json) -> Json:
-        metadata = data.get("metadata")
-        if not isinstance(metadata, dict):
-            return data
         rest = {name: value for name, value in data.items() if name != "metadata"}
-        return rest | {"subject": data.get("subject") or metadata.get("subject")}
+        return rest | {"subject": named_subject(data)}
 
     @field_validator("source")
     @classmethod
