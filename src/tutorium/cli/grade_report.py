@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tutorium.explanation import METRICS, PASS_MARK, Finding, Grade
 from tutorium.explanation.subjects import weights_for
+from tutorium.support.checks import printable
 
 if TYPE_CHECKING:
     from tutorium.evaluation.grading import BatchSummary
@@ -53,7 +54,7 @@ def batch_report(summary: "BatchSummary", out: str) -> str:
         lines.append(f"Passed: {summary.passed:,} of {summary.rows - summary.errors:,} graded")
         lines.append(f"Mean reward: {summary.mean_reward:.2f}")
     if summary.first_error:
-        first = _printable(summary.first_error)
+        first = printable(summary.first_error)
         lines.append(f'Not graded: {summary.errors:,}, each with an "error". The first: {first}')
     return "\n".join(lines)
 
@@ -98,10 +99,5 @@ def _findings(findings: Sequence[Finding]) -> Iterator[str]:
 
 def _wrapped(lead: str, text: str) -> str:
     return textwrap.fill(
-        _printable(text), _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead)
+        printable(text), _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead)
     )
-
-
-def _printable(text: str) -> str:
-    """Without control characters, with which an answer could redraw its own report."""
-    return "".join(character if character.isprintable() else " " for character in text)

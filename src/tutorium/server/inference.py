@@ -13,6 +13,7 @@ from tutorium.integrations.openenv import TutoringClient
 from tutorium.server.app import create_app
 from tutorium.server.running import serving
 from tutorium.student import Curriculum
+from tutorium.support.checks import printable
 from tutorium.tutoring import ENVIRONMENT, TASKS, Action, Observation, Task
 from tutorium.tutoring.actions import as_action
 from tutorium.tutoring.batch import checked_seed
@@ -82,7 +83,7 @@ def _play(
     """Whether the episode reached its end. One that did not has no success, and shows score 0."""
 
     def emit(line: str) -> None:
-        print(_one_line(line), file=lines, flush=True)
+        print(printable(line), file=lines, flush=True)
 
     rewards: list[float] = []
     score = None
@@ -125,8 +126,3 @@ def _choose(
 
 def _spelled(flag: bool) -> str:
     return "true" if flag else "false"
-
-
-def _one_line(text: str) -> str:
-    """A reply that is quoted in `error=` must not be able to start a line of its own."""
-    return "".join(character if character.isprintable() else " " for character in text)

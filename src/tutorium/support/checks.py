@@ -14,6 +14,11 @@ Model = TypeVar("Model", bound=BaseModel)
 
 _MOST_CHOICES_SHOWN = 40
 _MOST_PROBLEMS_SHOWN = 5
+# Pydantic names Python's types and our classes, which whoever wrote the JSON or YAML never saw.
+_PLAINER = {
+    **dict.fromkeys(("model_type", "dict_type"), "expected a mapping, as in {name: value}"),
+    **dict.fromkeys(("list_type", "tuple_type"), "expected a list, as in [a, b]"),
+}
 _brief = reprlib.Repr()
 _brief.maxstring = 80
 _brief.maxlevel = 2
@@ -41,7 +46,7 @@ def describe(error: ValidationError) -> str:
     problems = []
     for problem in error.errors()[:_MOST_PROBLEMS_SHOWN]:
         field = ".".join(str(part) for part in problem["loc"])
-        message = problem["msg"].removeprefix("Value error, ")
+        message = _PLAINER.get(problem["type"], problem["msg"].removeprefix("Value error, "))
         problems.append(f"{field}: {message}" if field else message)
     return "; ".join(problems)
 
@@ -52,6 +57,11 @@ def validated(model: type[Model], data: object, origin: object) -> Model:
         return model.model_validate(data)
     except ValidationError as error:
         raise InputError(f"{origin}: {describe(error)}") from error
+
+
+def printable(text: str) -> str:
+    """Without control characters, with which quoted text could forge or redraw a line."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def require_extra(extra: str, *modules: str) -> None:
