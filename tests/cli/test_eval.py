@@ -11,6 +11,7 @@ OWN_TUTOR = f"""
 class Drill:
     def reset(self, task, curriculum, seed):
         assert task == "single_subject_mastery" and "physics" in curriculum.subjects
+        print("what a tutor prints stays out of the JSON")
 
     def act(self, observation):
         return {ACTION!r}
@@ -83,6 +84,7 @@ def test_a_refused_key_is_an_error_and_no_score(capsys):
         (["--policy", "own_tutor:Lost"], "Lost, at step 1 of seed 0: unknown mathematics topic"),
         (["--episodes", "0"], "episodes must be"),
         (["--curriculum", "absent.yaml"], "cannot read absent.yaml"),
+        (["--students", "x" * 300], "name too long"),
         (["--course", "notes.jsonl"], "--course is for"),
     ],
 )
@@ -91,3 +93,10 @@ def test_bad_input_exits_2_with_its_cause(capsys, own_tutor, flags, message):
     out, err = capsys.readouterr()
     assert out == ""
     assert message in err
+
+
+def test_training_does_not_overwrite_its_students(capsys, tmp_path):
+    students = tmp_path / "students.json"
+    students.write_text("{}")
+    assert main(["train", "--students", str(students), "--out", str(students)]) == 2
+    assert "would overwrite" in capsys.readouterr().err

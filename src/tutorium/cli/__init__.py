@@ -36,6 +36,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except TutoriumError as error:
         print(f"tutorium {options.command}: {error}", file=sys.stderr)
         return EXIT_FAILURE if isinstance(error, ModelError) else EXIT_BAD_INPUT
+    except OSError as error:  # a path that the system refuses, or else a full disk or the like
+        print(f"tutorium {options.command}: {error}", file=sys.stderr)
+        return EXIT_BAD_INPUT if error.filename else EXIT_FAILURE
     except KeyboardInterrupt:
         print(f"tutorium {options.command}: interrupted", file=sys.stderr)
         return EXIT_INTERRUPTED

@@ -2,10 +2,10 @@
 
 import argparse
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from tutorium.cli import options as shared
-from tutorium.cli.model_options import add_ray
 from tutorium.errors import InputError
 from tutorium.evaluation.comparing import DEFAULT_EPISODES, DEFAULT_TUTORS, compare
 from tutorium.evaluation.comparison import Comparison
@@ -51,13 +51,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", default="compare.html", metavar="FILE", help="the page (default: %(default)s)"
     )
-    add_ray(parser)
+    shared.add_ray(parser)
     shared.add_json(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     if Path(options.out).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out names the page, so it must end in .html, not {options.out}")
+    with redirect_stdout(sys.stderr):  # a user's tutor may print
+        comparison = _compare(options)
+    if options.json:
+        shared.print_json(comparison.to_dict())
+    else:
+        print(_describe(comparison))
+    print(f"Wrote {options.out}", file=sys.stderr)
+    return 0
+
+
+def _compare(options: argparse.Namespace) -> Comparison:
     own_classes = [find_tutor(name) for name in options.policy or () if names_a_class(name)]
     with replacing(options.out) as scratch, cluster_map(options.ray) as map_tasks:
         if options.ray:
@@ -74,12 +85,7 @@ def run(options: argparse.Namespace) -> int:
             map_tasks=map_tasks,
         )
         scratch.write_text(comparison.page(), encoding="utf-8")
-    if options.json:
-        shared.print_json(comparison.to_dict())
-    else:
-        print(_describe(comparison))
-    print(f"Wrote {options.out}", file=sys.stderr)
-    return 0
+    return comparison
 
 
 def _describe(comparison: Comparison) -> str:

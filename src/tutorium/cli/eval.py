@@ -1,13 +1,15 @@
 """`tutorium eval`: score a tutor or a hosted model on a task."""
 
 import argparse
-from contextlib import closing
+import sys
+from contextlib import closing, redirect_stdout
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from tutorium.cli import eval_explain, eval_lesson, eval_text
 from tutorium.cli import options as shared
 from tutorium.errors import InputError
+from tutorium.evaluation.hosted import MAX_CONCURRENCY
 from tutorium.evaluation.intervals import Interval
 from tutorium.evaluation.tutoring import DEFAULT_EPISODES, evaluate
 from tutorium.support.checks import unknown, whole_number
@@ -18,7 +20,6 @@ from tutorium.tutors import POLICIES, LlmTutor
 
 TEXT_TASKS = {"explain": eval_explain.run, "lesson": eval_lesson.run}
 DEFAULT_HOSTED_EPISODES = 5
-MAX_CONCURRENCY = 256
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +60,8 @@ def run(options: argparse.Namespace) -> int:
         report = _evaluate_hosted(options, scenario)
     else:
         episodes = DEFAULT_EPISODES if options.episodes is None else options.episodes
-        report = evaluate(policy, scenario, episodes=episodes, seed=options.seed).to_dict()
+        with redirect_stdout(sys.stderr):  # a user's tutor may print
+            report = evaluate(policy, scenario, episodes=episodes, seed=options.seed).to_dict()
     if options.json:
         shared.print_json(report)
     else:

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tutorium.cli import EXIT_FAILURE
-from tutorium.cli.options import hosted_model_from, print_json
+from tutorium.cli.model_options import add_models
+from tutorium.cli.options import hosted_model_from, print_json, refuse_overwriting
 from tutorium.errors import InputError
 from tutorium.evaluation.intervals import Interval
 from tutorium.evaluation.journal import Journal
@@ -30,8 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--split", choices=["train", "test", "all"], help="default: test, and all for lesson"
     )
     group.add_argument("--out", metavar="FILE", help="write each episode and its score as JSONL")
-    group.add_argument("--device", help="run the grader on torch: auto, cpu, cuda, ...")
-    group.add_argument("--nli", metavar="MODEL", help="the grader's: large (default), base, ...")
+    add_models(parser)
 
 
 def run(
@@ -46,10 +46,8 @@ def run(
         raise InputError(
             f"the task {options.task} needs --policy llm; {options.policy} writes no text"
         )
-    for flag in ("course", "curriculum", "students"):
-        given = getattr(options, flag)
-        if options.out and given and Path(options.out).resolve() == Path(given).resolve():
-            raise InputError(f"--out would overwrite the {flag} {given}")
+    inputs = {f"--{flag}": getattr(options, flag) for flag in ("course", "curriculum", "students")}
+    refuse_overwriting({"--out": options.out}, inputs)
     from tutorium.explanation import Grader
 
     split = options.split or default_split
@@ -59,7 +57,12 @@ def run(
         work = run_class(
             stack.enter_context(closing(hosted_model_from(options))),
             material,
-            Grader(device=options.device, nli=options.nli),
+            Grader(
+                folder=options.models,
+                device=options.device,
+                threads=options.threads,
+                nli=options.nli,
+            ),
             episodes=options.episodes,
             seed=options.seed,
             concurrency=options.concurrency,

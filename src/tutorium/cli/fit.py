@@ -4,10 +4,9 @@ import argparse
 from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutorium.cli.options import add_json, print_json
+from tutorium.cli.options import add_json, print_json, refuse_overwriting
 from tutorium.errors import InputError
 from tutorium.support.files import replacing
 
@@ -81,10 +80,10 @@ def _outputs(options: argparse.Namespace) -> dict[str, str]:
     }
     if options.predictions:
         outputs["predictions"] = options.predictions
-    taken = {Path(log).resolve(): "a log" for log in (options.log, options.test) if log}
-    for name, path in outputs.items():
-        if (owner := taken.setdefault(Path(path).resolve(), f"--{name}")) != f"--{name}":
-            raise InputError(f"--{name} would overwrite {path}, which is also {owner}")
+    refuse_overwriting(
+        {f"--{name}": path for name, path in outputs.items()},
+        {"the log": options.log, "--test": options.test},
+    )
     return outputs
 
 

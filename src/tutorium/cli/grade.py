@@ -1,12 +1,11 @@
 """`tutorium grade`: one explanation, or a file of them."""
 
 import argparse
-import sys
 from dataclasses import asdict
 
 from tutorium.cli.grade_report import batch_report, grade_report
-from tutorium.cli.model_options import add_models, add_ray, models_from
-from tutorium.cli.options import add_json, print_json
+from tutorium.cli.model_options import add_models, models_from
+from tutorium.cli.options import add_json, add_ray, print_json
 from tutorium.errors import InputError
 from tutorium.explanation.subjects import SUBJECTS, canonical_subject
 from tutorium.support.files import MEGABYTE, read_text
@@ -85,7 +84,7 @@ def _grade_one(options: argparse.Namespace) -> None:
     if options.json:
         print_json(result_of(grade, grader.versions()))
     else:
-        _print(grade_report(grade, subject))
+        print(grade_report(grade, subject))
 
 
 def _grade_batch(options: argparse.Namespace) -> None:
@@ -107,10 +106,4 @@ def _grade_batch(options: argparse.Namespace) -> None:
     if options.json:
         print_json(asdict(summary))
     else:
-        _print(batch_report(summary, options.out))
-
-
-def _print(report: str) -> None:
-    """Quoted text may hold characters that the terminal's encoding lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(report.encode(encoding, "backslashreplace").decode(encoding))
+        print(batch_report(summary, options.out))

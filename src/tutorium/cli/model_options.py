@@ -1,4 +1,4 @@
-"""Flags that choose the grader's models, and the machines that do the work."""
+"""Flags that choose the grader's models."""
 
 import argparse
 from typing import TYPE_CHECKING
@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from tutorium.explanation.backends import Models
 
 
-def add_models(parser: argparse.ArgumentParser) -> None:
+def add_models(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("the grader's models")
     group.add_argument(
         "--models", metavar="FOLDER", help="default: TUTORIUM_MODELS, or the Hugging Face cache"
@@ -21,6 +21,7 @@ def add_models(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--threads", type=int, metavar="N", help="default: OMP_NUM_THREADS, or the cores, up to 8"
     )
+    return group
 
 
 def models_from(options: argparse.Namespace) -> "Models":
@@ -28,12 +29,4 @@ def models_from(options: argparse.Namespace) -> "Models":
 
     return load_models(
         options.models, device=options.device, threads=options.threads, nli=options.nli
-    )
-
-
-def add_ray(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--ray",
-        metavar="ADDRESS",
-        help="spread the work over a Ray cluster: HOST:PORT, auto, or local to start one",
     )

@@ -2,7 +2,11 @@
 
 import argparse
 import json
-from typing import TYPE_CHECKING, Any
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from tutorium.errors import InputError
 
 if TYPE_CHECKING:
     from tutorium.tutoring import Scenario
@@ -15,6 +19,22 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def add_ray(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--ray",
+        metavar="ADDRESS",
+        help="spread the work over a Ray cluster: HOST:PORT, auto, or local to start one",
+    )
+
+
+def refuse_overwriting(outputs: Mapping[str, str | None], inputs: Mapping[str, str | None]) -> None:
+    """Each path is under the name by which the message calls it."""
+    taken = {os.path.realpath(path): name for name, path in inputs.items() if path}
+    for name, path in outputs.items():
+        if path and (owner := taken.setdefault(os.path.realpath(path), name)) != name:
+            raise InputError(f"{name} would overwrite {path}, which is also {owner}")
 
 
 def add_world(parser: argparse.ArgumentParser) -> None:
@@ -51,8 +71,12 @@ def add_hosted_model(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--concurrency", type=int, default=8, metavar="N", help="default: 8")
 
 
-def hosted_model_from(options: argparse.Namespace, **overrides: Any) -> "ChatModel":
+def hosted_model_from(options: argparse.Namespace) -> "ChatModel":
     from tutorium.tutors import ChatModel
 
-    sampling = {"temperature": options.temperature, "max_tokens": options.max_tokens}
-    return ChatModel.from_environment(options.model, options.base_url, **sampling | overrides)
+    return ChatModel.from_environment(
+        options.model,
+        options.base_url,
+        temperature=options.temperature,
+        max_tokens=options.max_tokens,
+    )

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from tutorium.cli.model_options import add_models
 from tutorium.server import Settings, create_app
 from tutorium.server.running import LOOPBACK, PORT, allow_connections, listen, server_for, url_of
 
@@ -37,12 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"texts in line for the grader; default: {defaults.max_waiting}",
     )
 
-    grader = parser.add_argument_group("the grader's models")
-    grader.add_argument("--models", metavar="FOLDER", help="default: the Hugging Face cache")
-    grader.add_argument("--nli", metavar="MODEL", help="large (default), base, ...")
-    grader.add_argument("--device", help="run them on torch: auto, cpu, cuda, ...")
-    grader.add_argument("--threads", type=int, metavar="N", help="default: all cores, up to 8")
-    grader.add_argument(
+    add_models(parser).add_argument(
         "--preload",
         action="store_true",
         default=None,

@@ -26,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    inputs = {"--students": options.students, "--curriculum": options.curriculum}
+    shared.refuse_overwriting({"--out": options.out}, inputs)
     scenario = shared.scenario_from(options)
     with replacing(options.out) as scratch:
         from tutorium.training.ppo import train
