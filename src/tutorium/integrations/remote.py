@@ -1,7 +1,6 @@
 """Grading on a `tutorium serve`, through its stateless batch route."""
 
 import json
-import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +9,9 @@ from typing import Any
 import httpx
 
 from tutorium.errors import InputError, ModelError
-from tutorium.support.addresses import check_secret, check_url
+from tutorium.support.addresses import TOKEN_VARIABLE, authorization, check_url
 from tutorium.support.files import MEGABYTE
 
-TOKEN_VARIABLE = "TUTORIUM_TOKEN"
 ROUTE = "/explain/grade_batch"
 # Within the server's limits on one request.
 MAX_ITEMS = 4096
@@ -43,10 +41,7 @@ class RemoteGrader:
     def grade_items(self, items: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One grade an item, in order. An item that gets none raises."""
         root = self.url.rstrip("/").removesuffix(ROUTE).removesuffix("/explain")
-        headers = {"Content-Type": "application/json"}
-        if token := (self.token or os.getenv(TOKEN_VARIABLE, "")).strip():
-            check_secret("the token", token)
-            headers["Authorization"] = f"Bearer {token}"
+        headers = {"Content-Type": "application/json"} | authorization(self.token)
         timeout = httpx.Timeout(_SECONDS_TO_START + _SECONDS_AN_ITEM * len(items), connect=10.0)
         with httpx.Client(base_url=root, headers=headers, timeout=timeout) as client:
             return [grade for part in _parts(items) for grade in self._grade(client, part)]

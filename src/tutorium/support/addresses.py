@@ -1,6 +1,10 @@
 """Checks on a server's address and key, made before the first request."""
 
+import os
+
 from tutorium.errors import InputError
+
+TOKEN_VARIABLE = "TUTORIUM_TOKEN"
 
 
 def check_url(what: str, url: str) -> None:
@@ -17,3 +21,10 @@ def check_url(what: str, url: str) -> None:
 def check_secret(what: str, secret: str) -> None:
     if not (secret.isascii() and secret.isprintable()):
         raise InputError(f"{what} holds characters that cannot go in a header")
+
+
+def authorization(token: str | None) -> dict[str, str]:
+    """The header for a Tutorium server, if there is a `token` or `$TUTORIUM_TOKEN`."""
+    token = (token or os.getenv(TOKEN_VARIABLE, "")).strip()
+    check_secret("the token", token)
+    return {"Authorization": f"Bearer {token}"} if token else {}

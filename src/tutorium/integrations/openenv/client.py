@@ -1,6 +1,5 @@
 """Playing a served environment over HTTP, in a session of one's own."""
 
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Generic, Self
@@ -11,7 +10,6 @@ from pydantic import BaseModel
 from tutorium.errors import EpisodeStateError, InputError, ModelError, TutoriumError
 from tutorium.integrations.openenv.models import (
     SESSION_HEADER,
-    TOKEN_VARIABLE,
     LessonObservation,
     Result,
     Score,
@@ -22,6 +20,7 @@ from tutorium.integrations.openenv.models import (
     TutoringObservation,
 )
 from tutorium.student import Curriculum
+from tutorium.support.addresses import authorization, check_url
 from tutorium.tutoring.tasks import DEFAULT_TASK
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -36,18 +35,11 @@ class ServerError(TutoriumError):
 
 def connect(url: str, token: str | None = None, timeout: float = 600.0) -> httpx.Client:
     """An HTTP client for a server. The token defaults to `TUTORIUM_TOKEN`."""
-    try:
-        address = httpx.URL(url)
-    except httpx.InvalidURL as error:
-        raise InputError(f"{url!r} is not a URL: {error}") from error
-    if address.scheme not in ("http", "https"):
-        raise InputError(f"the server's URL must start with http:// or https://: {url}")
-    token = (token or os.getenv(TOKEN_VARIABLE, "")).strip()
-    if not (token.isascii() and token.isprintable()):
-        raise InputError("the token holds characters that cannot go in a header")
+    check_url("the server's URL", url)
+    address = httpx.URL(url)
     return httpx.Client(
         base_url=address,
-        headers={"Authorization": f"Bearer {token}"} if token else {},
+        headers=authorization(token),
         timeout=httpx.Timeout(timeout, connect=10.0),
         limits=httpx.Limits(keepalive_expiry=_KEEP_ALIVE_SECONDS),
         trust_env=address.host not in _LOOPBACK,  # a proxy cannot reach our loopback

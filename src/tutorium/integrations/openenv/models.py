@@ -7,7 +7,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from tutorium.tutoring import Action
 
 SESSION_HEADER = "X-Session-Id"
-TOKEN_VARIABLE = "TUTORIUM_TOKEN"
 
 Share = Annotated[float, Field(ge=0, le=1)]
 CountsByTopic = dict[str, dict[str, int]]
