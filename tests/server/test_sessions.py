@@ -36,8 +36,10 @@ def test_an_unknown_session_never_falls_back_to_the_shared_one(http, session_id)
     assert http.post("/reset", headers={"X-Session-Id": session_id}).status_code == 404
 
 
-def test_a_session_belongs_to_one_environment(http):
-    response = http.post("/explain/reset", headers=private(http))
+def test_a_session_belongs_to_the_environment_of_its_first_reset(http):
+    session = private(http, "/lesson")
+    assert http.post("/reset", content="null", headers=session).status_code == 200
+    response = http.post("/explain/reset", headers=session)
     assert response.status_code == 404
     assert "belongs to adaptive-tutor-env" in response.json()["detail"]
 

@@ -34,11 +34,17 @@ class Session:
         return self._episode
 
     @property
+    def started(self) -> bool:
+        return self._episode is not None
+
+    @property
     def running(self) -> bool:
         return self._episode is not None and not self._episode.done
 
     async def reset(self, data: object) -> StepResult:
-        arguments = validated(self.environment.reset_arguments, data, "reset")
+        arguments = validated(
+            self.environment.reset_arguments, {} if data is None else data, "reset"
+        )
         async with self.lock:
             self._episode = self.environment.start(arguments)
             self._episode_id = arguments.episode_id
@@ -88,7 +94,9 @@ class SessionStore:
                 f"the session is unknown or closed, or expired after {self.timeout:g} idle "
                 "seconds; start a new one"
             )
-        if session.environment is not environment:
+        if not session.started:  # the first reset decides, wherever the session was opened
+            session.environment = environment
+        elif session.environment is not environment:
             raise UnknownSessionError(
                 f"the session belongs to {session.environment.name}, not to {environment.name}"
             )

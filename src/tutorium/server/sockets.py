@@ -73,7 +73,7 @@ class Connection:
             case "step":
                 return _observation(await self._session().step(data))
             case "reset":
-                return _observation(await self._renewed().reset({} if data is None else data))
+                return _observation(await self._renewed().reset(data))
             case "state":
                 return {"type": "state", "data": self._session().state()}
             case "mcp":
