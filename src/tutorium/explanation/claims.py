@@ -26,11 +26,9 @@ _OPEN_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _HEADING_CLAIM = re.compile(r"\b(?:is|are|not|never|always|has|have|does|can|cannot)\b", re.I)
-_ANALOGY = re.compile(
-    r"\b(?:(?:is|are|it's|bit|just|much|acts?|works?) like|as if|just as)\b", re.I
-)
+_ANALOGY = re.compile(r"\b(?:(?:is|are|it's|acts?|works?)(?: \w+){0,2} like|as if|just as)\b", re.I)
 _SUPPOSITION = re.compile(
-    r"\b(?:if|suppose|imagine|picture|say|let's|take|consider|would|example|instance)\b", re.I
+    r"\b(?:if|suppose|imagine|picture|say|let's|take|consider|would|example|instance)\b|=", re.I
 )
 
 
@@ -107,7 +105,7 @@ def _setting(response: Response, stances: list[Stance], index: int) -> str:
 
 
 def _is_new_case(source: Source, response: Response, index: int) -> bool:
-    """Whether the sentence supposes numbers of its own."""
+    """Whether the sentence supposes or works out numbers of its own."""
     if all(word in source.vocabulary for word in filter(is_number, response.words[index])):
         return False
     return response.example[index] > 0.5 or bool(

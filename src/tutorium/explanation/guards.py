@@ -46,11 +46,11 @@ def on_topic(evidence: Evidence) -> Measure:
 def own_words(evidence: Evidence) -> Measure:
     """Falls for the source's sentences given back: as they are, with synonyms, or one for one."""
     source, response = evidence.source, evidence.response
-    copied = np.maximum(ramp(response.wording, 0.22, 0.42), response.reuse)
+    copied = np.maximum(ramp(response.wording, 0.26, 0.46), response.reuse)
     weights = response.lengths * (1 - response.waste)
     lifted = max(share(copied, weights), 0.8 * response.share_of(source, copied))
     restated = share(np.maximum(copied, ramp(response.closeness, 0.7, 0.85)), weights)
-    score = _above(0.2, ramp(lifted, 0.85, 0.35))
+    score = _above(0.2, ramp(lifted, 0.9, 0.42))
     score = min(score, _above(0.7, ramp(restated, 0.95, 0.6)))
     blame = np.maximum(
         copied * np.maximum(response.wording, response.reuse), 0.31 * (response.closeness > 0.8)

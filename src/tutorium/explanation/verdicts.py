@@ -1,7 +1,7 @@
 """Whether the source bears out each sentence of a response, or refutes it.
 
 A quick model reads every claim against the source sentences that bear on it. The main model reads
-the one in five that the quick one doubts, and takes a second look at those that seem false.
+the one in four that the quick one doubts, and takes a second look at those that seem false.
 """
 
 import math
@@ -46,7 +46,10 @@ class Ruling:
 
     @property
     def is_doubted(self) -> bool:
-        return bool(self.suspicion > np.interp(self.claim.closeness, _CLOSENESS, _DOUBTED))
+        """Whether it may be false, or is much like a source sentence and yet does not follow."""
+        unexplained = self.claim.closeness > 0.6 and self.entailment < 0.05
+        limit = np.interp(self.claim.closeness, _CLOSENESS, _DOUBTED)
+        return unexplained or bool(self.suspicion > limit)
 
     @property
     def falsity(self) -> float:
@@ -140,7 +143,7 @@ def _verdicts(
     for error in errors:
         falsity[error.sentence] = max(falsity[error.sentence], error.confidence)
     # A definition may need no words but the source's terms; it counts if it is borne out.
-    substance = np.maximum(response.substance, response.plain * ramp(support, 0.3, 0.8))
+    substance = np.maximum(response.substance, response.plain * ramp(support, 0.15, 0.6))
     credit = substance * (1 - response.waste) * (1 - response.garbled) * (1 - falsity)
     # A definition may be quoted at little cost, but not a patchwork of the source.
     lifted = np.maximum(response.reuse, ramp(response.wording, 0.5, 0.75))

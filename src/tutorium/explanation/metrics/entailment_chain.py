@@ -42,7 +42,7 @@ def entailment_chain(evidence: Evidence) -> Measure:
     weights, values = np.array(signs).T
     flow = share(values, weights)
     broken = share(np.maximum(response.waste, response.garbled), response.lengths)
-    score = (1 - (1 - flow) ** 1.5) * (1 - 0.7 * broken) * (1 - 0.6 * _circling(evidence))
+    score = (1 - (1 - flow) ** 1.8) * (1 - 0.7 * broken) * (1 - 0.6 * _circling(evidence))
     score *= 0.6 + 0.4 * 0.7 ** _unkept_promises(evidence)
     findings = []
     if flow < 0.5:
