@@ -165,7 +165,9 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--students", type=int, default=50)
     options = parser.parse_args()
-    lessons, models = Lessons(curriculum=CURRICULUM), grader_for(options)
+    timed = options.cache == parser.get_default("cache")  # stored outputs make grading look free
+    lessons = Lessons(curriculum=CURRICULUM)
+    models = Grader(nli=options.nli) if timed else grader_for(options)
     models.grade("Ice is frozen water.", "A cold lake turns solid.")  # loads the models, untimed
     grader, seeds = RememberingGrader(models), range(options.seed, options.seed + options.students)
 
@@ -178,8 +180,7 @@ def main() -> None:
             )
             bar.update()
     report_table(scores, [LessonEpisode(lessons, seed).abandon() for seed in seeds])
-    # Stored outputs would make grading look free.
-    report_texts(lessons, grader, seeds[:20], timed=options.cache == parser.get_default("cache"))
+    report_texts(lessons, grader, seeds[:20], timed)
 
 
 if __name__ == "__main__":

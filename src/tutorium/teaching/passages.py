@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 
 from tutorium.course import Excerpt, load_course
@@ -51,12 +51,13 @@ class Passages:
         return self._by_id[passage_id]
 
 
-def gradable(passages: Passages) -> Passages:
+def gradable(passages: Iterable[Excerpt]) -> list[Excerpt]:
     """Refuse now what the grader would refuse hours into a training run. No model is loaded."""
     from tutorium.explanation.concepts import supplied
     from tutorium.explanation.source import check_source
 
-    for excerpt in passages:
+    excerpts = list(passages)
+    for excerpt in excerpts:
         try:
             check_source(excerpt.text)
             pairs = supplied.checked_prerequisites(excerpt.prerequisites or [])
@@ -65,7 +66,7 @@ def gradable(passages: Passages) -> Passages:
             supplied.resolved(pairs, supplied.checked_concepts(concepts))
         except InputError as error:
             raise InputError(f"the passage {excerpt.id!r} cannot be graded: {error}") from error
-    return passages
+    return excerpts
 
 
 def _shuffle_key(excerpt: Excerpt) -> bytes:

@@ -15,7 +15,7 @@ from tests.mocks.commands import (
 from tests.server.harness import running, url_of
 from tutorium.errors import InputError, ModelError
 from tutorium.explanation import Grader
-from tutorium.integrations.trl import LessonEnv, lesson
+from tutorium.integrations.trl import LessonEnv, lesson, lesson_dataset
 from tutorium.teaching.batching import GradeQueue
 
 
@@ -73,3 +73,8 @@ def test_a_server_grades_as_this_process_does(course):
 def test_a_row_without_a_seed_is_refused():
     with pytest.raises(InputError, match="seed"):
         LessonEnv().reset()
+
+
+def test_a_passage_that_cannot_be_graded_is_refused_before_training(tmp_path):
+    with pytest.raises(InputError, match="'tides' cannot be graded"):
+        lesson_dataset(course=write_course(tmp_path, TIDES | {"text": "Tides rise. " * 10_000}))

@@ -14,6 +14,7 @@ from tutorium.integrations.remote import remote_grader
 from tutorium.integrations.trl.rows import seeded_episodes
 from tutorium.lesson import LessonEpisode, Lessons
 from tutorium.support.files import StrPath
+from tutorium.teaching.passages import gradable
 from tutorium.tutoring.tasks import SPLIT_SEEDS
 from tutorium.tutors.lesson_chat import RULES, LessonChat
 
@@ -43,7 +44,7 @@ def lesson_dataset(
     """
     world = {"course": course, "split": split, "curriculum": curriculum, "students": students}
     settings = json.dumps(world | {"turns": turns}, default=os.fspath)
-    _lessons(settings)  # a file that does not fit is refused now, before any training
+    gradable(_lessons(settings).excerpts)
     return seeded_episodes(f"{RULES}\n{_HOW_TO_PLAY}", seed, episodes, lessons=settings)
 
 

@@ -10,6 +10,7 @@ from tutorium.integrations.grading import LESSON_REWARD_NAME
 from tutorium.lesson import ENVIRONMENT, LessonEpisode, Lessons, versions
 from tutorium.lesson.lessons import TASK
 from tutorium.teaching.batching import GradeQueue
+from tutorium.teaching.passages import gradable
 from tutorium.tutoring.tasks import SPLIT_SEEDS
 from tutorium.tutors.lesson_chat import LessonChat
 
@@ -18,6 +19,7 @@ class LessonEnvironment(vf.MultiTurnEnv):
     """Grades during the rollout, where an exception stops the run instead of becoming reward 0."""
 
     def __init__(self, lessons: Lessons, queue: GradeQueue) -> None:
+        gradable(lessons.excerpts)
         self._lessons, self._queue = lessons, queue
         rubric = vf.Rubric()
         rubric.add_reward_func(_reader(LESSON_REWARD_NAME))

@@ -11,6 +11,7 @@ from tutorium.integrations.grading import LESSON_REWARD_NAME, shared_queue
 from tutorium.integrations.verifiers.taskset import GradedEnv, GraderConfig
 from tutorium.lesson import LessonEpisode, Lessons, versions
 from tutorium.lesson.lessons import TURNS
+from tutorium.teaching.passages import gradable
 from tutorium.tutoring.tasks import SPLIT_SEEDS
 from tutorium.tutors.lesson_chat import CHAT_PROMPT, LessonChat
 
@@ -53,6 +54,7 @@ class LessonTaskset(vf.Taskset[LessonTask, LessonConfig]):
         )
 
     def load(self) -> Iterator[LessonTask]:
+        gradable(self.lessons.excerpts)
         for seed in SPLIT_SEEDS[self.config.seeds]:
             data = LessonData(
                 id=str(seed),
