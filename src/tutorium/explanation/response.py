@@ -3,7 +3,6 @@
 Nothing here looks at the order of the sentences, except to tell a repeat from its original.
 """
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -11,29 +10,25 @@ import numpy as np
 
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.concepts import Mention
+from tutorium.explanation.copying import reuse, wording
 from tutorium.explanation.fluency import fluency
 from tutorium.explanation.language import grammar_slips, is_foreign, unknown_share
 from tutorium.explanation.markup import Page, Sentence
 from tutorium.explanation.roles import role_chances
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
+from tutorium.explanation.substance import plain_statements, substance
 from tutorium.explanation.words import (
     content_stems,
     is_content,
-    is_empty,
-    is_link,
     is_number,
-    is_verb,
     stem,
     tokens,
     word_pairs,
 )
 
-_QUESTION = re.compile(r"\?\W*$")
-_WORDS_A_LINK = 12
 # A short response is taken to be as fluent as usual, with the weight of this many words.
 _USUAL_FLUENCY, _PRIOR_WORDS = 0.45, 20
-_OPERATOR = re.compile(r"[=<>≈→×^]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +67,8 @@ class Response:
 
     @property
     def waste(self) -> Scores:
-        return np.maximum.reduce([self.chatter, self.repeated, self.stray, self.foreign])
+        waste: Scores = np.maximum.reduce([self.chatter, self.repeated, self.stray, self.foreign])
+        return waste
 
     @property
     def closeness(self) -> Scores:
@@ -120,13 +116,11 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
         kinship=kinship,
         similarity=similarity,
         overlap=overlap,
-        wording=np.array([_wording(*row, source) for row in zip(words, nearness, strict=True)]),
-        reuse=np.array([_reuse(*row, source) for row in zip(words, nearness, strict=True)]),
+        wording=np.array([wording(*row, source) for row in zip(words, nearness, strict=True)]),
+        reuse=np.array([reuse(*row, source) for row in zip(words, nearness, strict=True)]),
         fluency=mean_fluency,
-        substance=np.array(
-            [_substance(*row, source) for row in zip(sentences, words, strict=True)]
-        ),
-        plain=_plain(sentences, words, source),
+        substance=np.array([substance(*row, source) for row in zip(sentences, words, strict=True)]),
+        plain=plain_statements(sentences, words, source),
         example=roles["example"],
         chatter=chatter,
         repeated=np.maximum(_repeated(sentences, words, kinship), _same_frame(words, source)),
@@ -141,62 +135,6 @@ def _overlap(stems: frozenset[str], source: Source) -> Scores:
     for held in sorted(stems & source.holders.keys()):
         row[source.holders[held]] += 1 / len(source.holders[held])
     return row / max(len(stems), 1)
-
-
-def _wording(words: list[str], nearness: Scores, source: Source) -> float:
-    """Swapping in synonyms, joining sentences or slipping in words leaves most pairs standing."""
-    nearest = sorted(np.argsort(-nearness, kind="stable")[:3])
-    original = [word for index in nearest for word in source.words[index]]
-    if len(words) < 4:
-        return float(any(words == source.words[index] for index in nearest))
-    known = set(word_pairs(original, 4))
-    pairs = word_pairs(words, 3)
-    return sum(pair in known for pair in pairs) / len(pairs)
-
-
-def _reuse(words: list[str], nearness: Scores, source: Source) -> float:
-    own = set(words)
-    content = set(filter(is_content, own))
-    reuse = 0.0
-    for index in np.argsort(-nearness, kind="stable")[:3]:
-        original = set(source.words[index])
-        theirs = set(filter(is_content, original))
-        alike = len(content & theirs) / max(len(content) * len(theirs), 25) ** 0.5
-        within = len(own & original) / max(len(own), 7)
-        reuse = max(reuse, ramp(alike, 0.6, 0.78), ramp(within, 0.72, 0.9))
-    return float(reuse)
-
-
-def _substance(sentence: Sentence, words: list[str], source: Source) -> float:
-    if not _is_statement(sentence):
-        return 0.0
-    terms = glue = 0
-    telling = set()
-    for word in filter(is_content, words):
-        if stem(word) in source.terms:
-            terms += 1
-        elif is_empty(word):
-            glue += 1
-        else:
-            telling.add(word)
-    said = len(telling) + 2.0 * bool(_OPERATOR.search(sentence.text))
-    return float(ramp(said / max(terms + glue + said, 3), 0.1, 0.4))
-
-
-def _plain(sentences: tuple[Sentence, ...], words: list[list[str]], source: Source) -> Scores:
-    links = [sum(is_link(w) and stem(w) not in source.holders for w in held) for held in words]
-    statements = [
-        _is_statement(sentence)
-        and any(map(is_verb, held[1:]))
-        and count <= len(held) // _WORDS_A_LINK
-        for sentence, held, count in zip(sentences, words, links, strict=True)
-    ]
-    # Among many sentences that only link terms, the rest are no better.
-    return np.array(statements) * ramp(sum(links) / max(sum(map(len, words)), 40), 0.05, 0.025)
-
-
-def _is_statement(sentence: Sentence) -> bool:
-    return sentence.kind != "heading" and not _QUESTION.search(sentence.text)
 
 
 def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:
@@ -233,7 +171,8 @@ def _same_frame(words: list[list[str]], source: Source) -> Scores:
 def _stray(closeness: Scores, kinship: Scores, chatter: Scores) -> Scores:
     anchors = ramp(closeness, 0.25, 0.4) * (1 - chatter)
     to_anchor = ((kinship - np.eye(len(kinship))) * anchors).max(axis=1)
-    return ramp(np.maximum(closeness, to_anchor), 0.25, 0.12)
+    nearest: Scores = np.maximum(closeness, to_anchor)
+    return ramp(nearest, 0.25, 0.12)
 
 
 def _garbled(sentences: tuple[Sentence, ...], words: list[list[str]], source: Source) -> Scores:

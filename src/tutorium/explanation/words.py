@@ -60,13 +60,13 @@ def word_pairs(sentence: list[str], reach: int) -> list[tuple[str, str]]:
 # With these one can join any terms into a sentence, or hedge one, and say nothing about them.
 _LINKS = words(
     """relate relation relationship connect connection link tie associate association involve
-    concern correspond pertain accompany interact intertwine interplay underlie bound beside alongside underpin lead bring
-    proceed hinge revolve belong mention discuss consider cover include introduce address explain
-    appear arise emerge feature figure play matter affect influence impact suggest imply invite
-    evoke prompt highlight emphasize relevant important key central crucial essential vital
-    significant fundamental notable interesting various related concept idea notion topic subject
-    theme aspect role context regard explanation discussion passage keyword importance
-    consideration possibly arguably somehow somewhat potentially"""
+    concern correspond pertain accompany interact intertwine interplay underlie bound beside
+    alongside underpin lead bring proceed hinge revolve belong mention discuss consider cover
+    include introduce address explain appear arise emerge feature figure play matter affect
+    influence impact suggest imply invite evoke prompt highlight emphasize relevant important key
+    central crucial essential vital significant fundamental notable interesting various related
+    concept idea notion topic subject theme aspect role context regard explanation discussion
+    passage keyword importance consideration possibly arguably somehow somewhat potentially"""
 )
 # These say as little, but plain statements need them too.
 _LIGHT_WORDS = words(

@@ -106,7 +106,7 @@ class _Weights:
         self.width: int = config["hidden_size"]
         self._path = directory / "model.safetensors"
         # Left on disk: a text needs few of its 128,100 rows.
-        self._words = safe_open(self._path, "numpy").get_slice(
+        self._words = safe_open(self._path, "numpy").get_slice(  # type: ignore[no-untyped-call]
             "deberta.embeddings.word_embeddings.weight"
         )
         rows = self._read("deberta.encoder.rel_embeddings.weight")

@@ -137,7 +137,7 @@ def load_models(
 
     `folder` is one that `Models.save` filled; the default is `$TUTORIUM_MODELS`, or else the
     Hugging Face cache. `nli` is "large" (the default), "base", or with the torch extra any NLI
-    model's name or folder. `device` ("auto", "cpu", "cuda:1", ...) runs both models on torch.
+    model's name or folder. `device` ("auto", "cpu", "cuda:1", ...) runs the models on torch.
     `threads` is for the default back end; torch has `torch.set_num_threads`.
     """
     if threads is not None and (not isinstance(threads, int) or threads < 1):

@@ -8,7 +8,6 @@ import re
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.metrics.order import progression
@@ -28,14 +27,15 @@ def entailment_chain(evidence: Evidence) -> Measure:
     steps, links = _links(evidence)
     if len(steps) < 2:
         return Measure(0.3 * float(evidence.verdicts.credit.max()))
-    moves = _moves(evidence, steps)
+    # How many source sentences each step goes on by.
+    moves = np.diff(response.similarity[steps].argmax(axis=1))
     # Among a few sentences, who neighbours whom says nothing; among many, some must leap.
     many = ramp(len(steps), 5, 11)
     signs = [
         (0.5 * many, ramp(_cohesion(links), -0.5, 2.5)),
         (0.9 * (1 - many), ramp(np.log1p(abs(moves)).sum(), 8, 1)),
         (0.25 + 0.2 * many, ramp(progression(evidence), 0.4, 0.9)),
-        (0.25, ramp(np.mean((moves >= 0) & (moves <= 2)), 0.1, 0.7)),
+        (0.25, ramp(((moves >= 0) & (moves <= 2)).mean(), 0.1, 0.7)),
         (0.2 + 0.1 * many, _opening(evidence, steps)),
         (0.3 * many, _examples_together(evidence, steps)),
     ]
@@ -82,11 +82,6 @@ def _cohesion(links: Scores) -> float:
     deviations = near / (spread * np.sqrt(count - 1 + 0.25 * (count - 2)))
     # A few sentences cannot stand far from chance, however well they are ordered.
     return float(deviations + ramp(float(count), 10, 4))
-
-
-def _moves(evidence: Evidence, steps: list[int]) -> NDArray[np.intp]:
-    """How many source sentences each step goes on by."""
-    return np.diff(evidence.response.similarity[steps].argmax(axis=1))
 
 
 def _circling(evidence: Evidence) -> float:

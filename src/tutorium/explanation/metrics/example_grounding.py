@@ -39,4 +39,4 @@ def example_grounding(evidence: Evidence) -> Measure:
 def example_chances(sentences: list[str], classified: Scores) -> Scores:
     """How surely each sentence gives an example or analogy, from its meaning and its phrasing."""
     invited = np.array([bool(_INVITATION.search(sentence)) for sentence in sentences])
-    return ramp(classified + 0.35 * invited, 0.25, 0.65)
+    return ramp(classified + np.where(invited, 0.35, 0.0), 0.25, 0.65)

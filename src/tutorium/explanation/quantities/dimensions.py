@@ -44,8 +44,8 @@ def check_dimensions(statement: Statement) -> Iterator[QuantityError]:
             end = tokens[unit_end - 1].end
             name = _unit_owner(statement, index, unit_end)
             claim = name, unit[0].dimension, statement.text[token.start : end]
-        if claim and claim[0] and _is_wrong(claim[0], claim[1]):
-            name, _, text = claim
+        if claim and (name := claim[0]) and _is_wrong(name, claim[1]):
+            text = claim[2]
             right = f"is measured in {usual_unit(name)}" if usual_unit(name) else "has no unit"
             message = f'"{text}" is the wrong unit: {name} {right}.'
             yield QuantityError(statement.sentence, "unit", 0.85, message)

@@ -78,9 +78,8 @@ def _measures(formula: Formula, said: Mapping[str, str], mentioned: set[str]) ->
     for variable in sorted(said):
         usual = [name for name in names() if letter_of(variable) in symbols_of(name)]
         named = measure_in(said[variable])
-        options[variable] = [named] * bool(named) + (
-            [] if formula.in_words else [name for name in usual if name in mentioned] or usual
-        )
+        guessed = [] if formula.in_words else [name for name in usual if name in mentioned] or usual
+        options[variable] = [named, *guessed] if named else guessed
     for reading in islice(product(*options.values()), _MAX_READINGS):
         chosen = {variable: name for variable, name in zip(options, reading, strict=True) if name}
         if sum(name not in mentioned for name in chosen.values()) <= 1:

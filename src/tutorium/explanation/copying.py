@@ -1,0 +1,32 @@
+"""How much of a sentence is taken from the source. `nearness` ranks the source's sentences."""
+
+import numpy as np
+
+from tutorium.explanation.scales import Scores, ramp
+from tutorium.explanation.source import Source
+from tutorium.explanation.words import is_content, word_pairs
+
+
+def wording(words: list[str], nearness: Scores, source: Source) -> float:
+    """Swapping in synonyms, joining sentences or slipping in words leaves most pairs standing."""
+    nearest = sorted(np.argsort(-nearness, kind="stable")[:3])
+    original = [word for index in nearest for word in source.words[index]]
+    if len(words) < 4:
+        return float(any(words == source.words[index] for index in nearest))
+    known = set(word_pairs(original, 4))
+    pairs = word_pairs(words, 3)
+    return sum(pair in known for pair in pairs) / len(pairs)
+
+
+def reuse(words: list[str], nearness: Scores, source: Source) -> float:
+    """Rearranging a sentence breaks its pairs, but leaves its words."""
+    own = set(words)
+    content = set(filter(is_content, own))
+    most = 0.0
+    for index in np.argsort(-nearness, kind="stable")[:3]:
+        original = set(source.words[index])
+        theirs = set(filter(is_content, original))
+        alike = len(content & theirs) / max(len(content) * len(theirs), 25) ** 0.5
+        within = len(own & original) / max(len(own), 7)
+        most = max(most, ramp(alike, 0.6, 0.78), ramp(within, 0.72, 0.9))
+    return float(most)
