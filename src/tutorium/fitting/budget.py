@@ -14,7 +14,7 @@ TOPICS_SAMPLED = 100
 
 
 def budget_scale(population: Population) -> float:
-    """As many steps as it takes to learn what the standard student does, if memory lasts so long."""
+    """Enough steps to learn as much as the standard student does, if memory lasts so long."""
     scale = _practices_to_halve(population) / _practices_to_halve(PRESETS["standard"])
     if population.memory is not None:
         steps = TASKS["hidden_student"].steps_a_topic * len(population.topics)

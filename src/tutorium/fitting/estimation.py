@@ -63,7 +63,7 @@ def estimate(
     with progress_bar(label, steps, "step") as progress:
         for step in range(steps):
             if step % len(batches) == 0:
-                generator.shuffle(batches)  # type: ignore[arg-type]
+                generator.shuffle(batches)
             if step % MOST_BATCHES == 0:
                 search.filter.set_levels(search.levels())
             if step == 2 * steps // 3 and search.forgetting:

@@ -95,7 +95,8 @@ class Histories:
 
     @property
     def item_of_row(self) -> Numbers:
-        return self.item_of_encounter[self.rows["encounter"]]
+        items: Numbers = self.item_of_encounter[self.rows["encounter"]]
+        return items
 
 
 def build_histories(answers: pd.DataFrame, catalogue: Catalogue, students: Population) -> Histories:

@@ -137,7 +137,8 @@ def terciles(difficulties: Gaussians) -> Floats:
     Estimates of rare items huddle near 0, so each item counts as three points with its variance.
     """
     points = difficulties.mean + np.outer([-1, 0, 1], np.sqrt(1.5 * difficulties.variance))
-    return np.sort(points, axis=None).reshape(LEVELS, -1).mean(axis=1)
+    means: Floats = np.sort(points, axis=None).reshape(LEVELS, -1).mean(axis=1)
+    return means
 
 
 def topic_items(histories: Histories) -> list[Numbers]:

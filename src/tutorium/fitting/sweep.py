@@ -152,11 +152,11 @@ def sweep(work: Work, first_student: int, stop_student: int, differentiate: bool
     """Predict each row of these students from the rows before it."""
     for student in range(first_student, stop_student):
         start, stop = work.student_starts[student], work.student_starts[student + 1]
-        top = np.int64(0)
+        top = 0
         for index in range(start, stop):
             top = _forward(work, index, top)
             if not work.rows[index].usable:
-                top = _back(work, index, top, np.bool_(False))
+                top = _back(work, index, top, False)
         for index in range(stop - 1, start - 1, -1):
             if work.rows[index].usable:
                 top = _back(work, index, top, differentiate)

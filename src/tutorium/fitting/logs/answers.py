@@ -58,7 +58,8 @@ def read_log(path: StrPath, form: LogFormat | None = None, *, like: Log | None =
     _check(form)
     text = read_text(path, max_bytes=MAX_BYTES)
     try:
-        log = _read(read_table(text, form, insist=like is None), form, like and like.habits)
+        table = read_table(text, form, insist=like is None)
+        log = _read(table, form, like.habits if like else None)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return replace(log, summary={"file": str(path), **log.summary})

@@ -65,7 +65,7 @@ def layout_name(header: Sequence[str]) -> str:
 
 
 def find_columns(header: Sequence[str], form: LogFormat, *, insist: bool) -> dict[str, int]:
-    """Each role's position. Unless `insist`, a named column that is absent gives way to a usual one.
+    """Each role's position. Unless `insist`, an absent named column gives way to a usual one.
 
     Beyond `HEADERS`, a layout may have a skill's `label`, the `step` of a problem, the `family`
     of similar items, and the `clock` time that goes with a date.
