@@ -76,7 +76,8 @@ def as_action(action: object) -> Action:
 
 def encode(topic: Code, activity: Code | int, difficulty: Code | int, strategy: Code | int) -> Code:
     """Count through the parts with the strategy fastest, as `numpy.ravel_multi_index` does."""
-    return cast(Code, ((topic * 4 + activity) * 3 + difficulty) * 3 + strategy)
+    code: Any = ((topic * 4 + activity) * 3 + difficulty) * 3 + strategy
+    return cast(Code, code)
 
 
 def decode(code: Code) -> tuple[Code, Code, Code, Code]:

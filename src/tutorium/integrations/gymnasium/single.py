@@ -52,7 +52,7 @@ class AdaptiveTutorEnv(gymnasium.Env[Vectors, Any]):
         info = {"score": self._batch.final_scores().item()} if done else {}
         return self._batch.vector(), reward, done, False, info
 
-    def render(self) -> Frame | None:  # type: ignore[override]
+    def render(self) -> Frame | None:
         if self.render_mode is None:
             return None
         if not self._batch.started:

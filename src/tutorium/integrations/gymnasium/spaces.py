@@ -13,7 +13,7 @@ from tutorium.tutoring import Scenario
 from tutorium.tutoring.actions import ACTIVITIES, DIFFICULTIES, STRATEGIES, Codes, encode
 
 
-def observation_space(scenario: Scenario) -> spaces.Box:
+def observation_space(scenario: Scenario) -> spaces.Space[Any]:
     counts = (0, scenario.max_steps)
     ranges = {
         "time_since_last_visit": counts,

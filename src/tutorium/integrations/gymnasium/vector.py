@@ -87,7 +87,7 @@ class AdaptiveTutorVectorEnv(VectorEnv[Vectors, Any, NDArray[Any]]):
                 observations = batch.reset(only=done)
         return observations, rewards, done, np.zeros(self.num_envs, np.bool_), info
 
-    def render(self) -> tuple[Frame, ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[Frame, ...] | None:
         if self.render_mode is None:
             return None
         observations = self._batch.reset(only=np.zeros(self.num_envs, np.bool_))
