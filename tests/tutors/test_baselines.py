@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tutorium.evaluation import evaluate
+from tutorium.evaluation.comparing import DEFAULT_TUTORS
 from tutorium.tutoring import TASKS, Scenario
 from tutorium.tutors import make_tutor
 
@@ -38,7 +39,7 @@ def test_the_success_threshold_separates_the_heuristic_from_blind_tutors(task):
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("name", ["random", "round-robin", "heuristic"])
+@pytest.mark.parametrize("name", DEFAULT_TUTORS)
 def test_a_tutor_teaches_the_same_in_a_batch_and_alone(name, task):
     together, alone = (
         evaluate(tutor, Scenario(task), episodes=3).outcomes for tutor in (name, OneAtATime(name))

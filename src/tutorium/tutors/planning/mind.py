@@ -20,11 +20,11 @@ from tutorium.student.state import (
 )
 from tutorium.tutoring import Scenario
 from tutorium.tutoring.actions import Codes
-from tutorium.tutoring.kernel import LONGEST_RUN, Scratch, new_scratch
+from tutorium.tutoring.kernel import Scratch, new_scratch
 from tutorium.tutoring.state import Rules, State, empty_state
 from tutorium.tutors.belief import Picture
 
-STUDENTS = LONGEST_RUN
+STUDENTS = 256  # imagined at once
 
 
 class Mind(NamedTuple):
