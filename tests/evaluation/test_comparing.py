@@ -6,6 +6,7 @@ import pytest
 from tutorium.errors import InputError
 from tutorium.evaluation import compare, evaluate
 from tutorium.evaluation.assumptions import variations, why_not_varied
+from tutorium.evaluation.intervals import lowest_share
 from tutorium.evaluation.tutoring import untaught_score
 from tutorium.student import Curriculum, Population, TopicParameters
 from tutorium.tutoring import Batch, Scenario
@@ -61,6 +62,13 @@ def test_the_weakest_tenth_are_those_who_started_lowest():
     weakest = batch.masteries[:, :5].mean(axis=1).argsort()[:5]
     expected = column.outcomes["heuristic"].scores[weakest].mean()
     assert column.weakest_tenth("heuristic").mean == pytest.approx(expected)
+
+
+def test_the_lowest_tenth_is_the_mean_of_the_worst_scores_with_an_honest_interval():
+    samples = np.random.default_rng(0).uniform(size=(400, 200))
+    found = [lowest_share(sample, 0.1) for sample in samples]
+    assert found[0].mean == pytest.approx(np.sort(samples[0])[:20].mean())
+    assert 0.88 < np.mean([each.low < 0.05 < each.high for each in found]) < 0.99
 
 
 def test_assumed_parameters_are_named_and_varied_but_absent_forgetting_is_not():

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from contextlib import redirect_stdout
+from itertools import pairwise
 from pathlib import Path
 
 from tutorium.cli import options as shared
@@ -102,6 +103,11 @@ def _describe(comparison: Comparison) -> str:
         rows = zip(["", *tutors], *cells, strict=True)
         lines += ["", *("  ".join([name.ljust(width), *rest]).rstrip() for name, *rest in rows)]
     lines += ["", comparison.verdict]
+    lines += [
+        f"  {rank.tutor} and {below.tutor} are too close to call: the lead is {rank.lead}"
+        for rank, below in pairwise(comparison.ranking)
+        if rank.lead and rank.lead.low <= 0
+    ]
     lines += [
         f"  {reversal.population}: {reversal.winner} beats {reversal.loser} by {reversal.lead}"
         for reversal in comparison.reversals[:_MOST_REVERSALS_SHOWN]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tutorium.evaluation.assumptions import Variation, why_not_varied
-from tutorium.evaluation.intervals import Interval, interval
+from tutorium.evaluation.intervals import Interval, interval, lowest_share
 from tutorium.evaluation.playing import Outcomes, Untaught
 from tutorium.evaluation.plots import UNTAUGHT, learning_curves
 from tutorium.evaluation.tutoring import versions
@@ -40,6 +40,10 @@ class Column(NamedTuple):
         starts = self.untaught.starts
         weakest = starts.argsort(kind="stable")[: math.ceil(WEAKEST_SHARE * len(starts))]
         return interval(self._scores(tutor)[weakest])
+
+    def lowest_tenth(self, tutor: str) -> Interval:
+        """The score of the students who did worst with this tutor."""
+        return lowest_share(self._scores(tutor), WEAKEST_SHARE)
 
     def lead(self, tutor: str, other: str) -> Interval:
         """The difference in score, student by student."""
@@ -211,6 +215,7 @@ class Comparison:
             return {
                 "score": column.score(tutor).to_dict(),
                 "weakest_tenth": column.weakest_tenth(tutor).to_dict(),
+                "lowest_tenth": column.lowest_tenth(tutor).to_dict(),
                 "curve": curves[tutor].tolist(),
             }
 

@@ -35,6 +35,16 @@ def interval(values: ArrayLike, bounds: tuple[float, float] = (0.0, 1.0)) -> Int
     return Interval(mean, max(mean - margin, bounds[0]), min(mean + margin, bounds[1]))
 
 
+def lowest_share(values: ArrayLike, share: float) -> Interval:
+    """The mean of the lowest `share` of values. The interval allows for where the cut falls."""
+    sample = np.sort(np.asarray(values, np.float64))
+    count = math.ceil(share * sample.size)
+    if count < 2:
+        return interval(sample[:count])
+    cut = sample[count - 1]
+    return interval(cut + np.minimum(sample - cut, 0.0) * sample.size / count)
+
+
 def t_quantile(freedom: int) -> float:
     """Exact for one and two degrees of freedom, then a series that is within 0.2%.
 

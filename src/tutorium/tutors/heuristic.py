@@ -27,4 +27,5 @@ class HeuristicTutor(RuleTutor):
         for topic, earlier in enumerate(scenario.curriculum.earlier_topics):
             if earlier:
                 strength[:, topic] += masteries[:, earlier].min(axis=1) < READY_AT
-        return self.scored[strength[:, self.scored].argmin(axis=1)]
+        weakest: Codes = self.scored[strength[:, self.scored].argmin(axis=1)]
+        return weakest

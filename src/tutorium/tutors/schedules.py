@@ -30,7 +30,9 @@ class MasteryTutor(RuleTutor):
         in_order = masteries[:, self._order]
         self._passed |= in_order >= MASTERED_AT
         finished = self._passed.all(axis=1)
-        return self._order[np.where(finished, in_order.argmin(axis=1), self._passed.argmin(axis=1))]
+        place = np.where(finished, in_order.argmin(axis=1), self._passed.argmin(axis=1))
+        topics: Codes = self._order[place]
+        return topics
 
 
 class LeitnerTutor(RuleTutor):
@@ -55,7 +57,8 @@ class LeitnerTutor(RuleTutor):
             self._boxes[asked] = higher * right
             self._due[asked] = step + BOX_RESTS[self._boxes[asked]] * len(self._order)
         self._before = observations
-        return self._order[self._due.argmin(axis=1)]
+        topics: Codes = self._order[self._due.argmin(axis=1)]
+        return topics
 
     def _was_right(self, before: Vectors, after: Vectors, topic: Codes) -> NDArray[np.bool_]:
         if self.scenario.task.hidden:

@@ -86,8 +86,8 @@ def choose_methods(mind: Mind, notes: Notes, care: Floats) -> None:
             _add_gain(rows, notes.guesses[guess], activity, strategy, share, count)
         _keep_best(rows, method, count)
     for i in range(count):
-        method = np.uint32(rows[BEST, i])
-        plan[ACTIVITY, i], plan[STRATEGY, i] = method // np.uint32(3), method % np.uint32(3)
+        best = np.uint32(rows[BEST, i])
+        plan[ACTIVITY, i], plan[STRATEGY, i] = best // np.uint32(3), best % np.uint32(3)
     for i in range(count):
         cost = EFFORT_IN_ANSWERS * formulas.effort(plan[ACTIVITY, i], plan[STRATEGY, i])
         rows[GAIN, i] = rows[MOST, i] + cost * rows[PRICE, i]

@@ -32,7 +32,7 @@ def play_out(mind: Mind, notes: Notes, plans: Topics, care: Floats) -> None:
     The mind's state then has their scores, and its scratch plan their last lessons.
     """
     count, (plan, work), students = len(care), mind.scratch, mind.state.students
-    first = np.intp(0)  # for a literal 0, Numba would compile the simulator a second time
+    first = int(np.intp(0))  # for a literal 0, Numba would compile the simulator a second time
     engagement = notes.rows[methods.WORTH, :count]
     for step in range(len(plans)):
         for i in range(count):
