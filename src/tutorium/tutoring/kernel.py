@@ -29,7 +29,8 @@ MASTERED = 0.92
 TEACH, UNTAUGHT, RESTART, WAIT = 0, -1, -2, -3
 # Neighbours that do the same kind of thing go through all the phases together, at most this many
 # at a time so that they stay in the processor's cache.
-LONGEST_RUN = 256
+LONGEST_RUN = 1024
+_STRIDE = 64
 
 
 class Scratch(NamedTuple):
@@ -96,7 +97,25 @@ def _mark_ends(rules: Rules, state: State, start: int, stop: int) -> bool:
 
 @inlined
 def _kind(code: int, done: bool, after_the_end: int) -> int:
-    return after_the_end if done and code >= UNTAUGHT else min(code, TEACH)
+    return after_the_end if done & (code >= UNTAUGHT) else min(code, TEACH)
+
+
+@compiled
+def _run_length(
+    codes: NDArray[np.int64], done: NDArray[np.bool_], kind: int, after_the_end: int
+) -> int:
+    """How many at the front are of `kind`. Whole strides are checked at once, without a branch."""
+    length = 0
+    while length + _STRIDE <= len(codes):
+        stride_codes, stride_done, others = codes[length:], done[length:], 0
+        for i in range(_STRIDE):
+            others += _kind(stride_codes[i], stride_done[i], after_the_end) != kind
+        if others:
+            break
+        length += _STRIDE
+    while length < len(codes) and _kind(codes[length], done[length], after_the_end) == kind:
+        length += 1
+    return length
 
 
 @compiled
@@ -119,9 +138,8 @@ def advance(
     after_the_end = RESTART if autoreset else WAIT
     while start < stop:
         kind = _kind(codes[start], state.done[start], after_the_end)
-        end, limit = start + 1, min(start + LONGEST_RUN, stop)
-        while end < limit and _kind(codes[end], state.done[end], after_the_end) == kind:
-            end += 1
+        limit = min(start + LONGEST_RUN, stop)
+        end = start + _run_length(codes[start:limit], state.done[start:limit], kind, after_the_end)
 
         if kind == TEACH:
             _decode(codes[start:end], plan)

@@ -60,12 +60,16 @@ def measure_means(rules: Rules, state: State, start: int, stop: int, work: Float
         _mean_of_rows(topics, start, stop, subject_means[subject, start:stop])
 
     scored, count = state.summary[MEAN_MASTERY, start:stop], len(rules.scored_topics)
+    scored[:] = 0.0
+    summed = 0
     if rules.scored_topics[count - 1] == count - 1:  # the first `count` topics, as they are sorted
-        _mean_of_rows(masteries[:count], start, stop, scored)
-    else:
-        scored[:] = 0.0
-        for topic in rules.scored_topics:
-            _add(scored, masteries[topic, start:stop], 1.0 / count)
+        for subject in range(len(subject_means)):
+            if starts[subject + 1] <= count:
+                share = (starts[subject + 1] - summed) / count
+                _add(scored, subject_means[subject, start:stop], share)
+                summed = starts[subject + 1]
+    for position in range(summed, count):
+        _add(scored, masteries[rules.scored_topics[position], start:stop], 1.0 / count)
     _balance(
         subject_means, start, stop, work[0, : stop - start], state.summary[BALANCE, start:stop]
     )
