@@ -173,6 +173,16 @@ def test_a_models_failure_stops_the_batch_and_is_no_row(source, out):
     assert grade(source, out).resumed == 1
 
 
+def test_a_text_that_trips_the_grader_is_an_error_row_and_the_rest_go_on(source, out):
+    models = fake_models()
+    embed = models.embedder.embed
+    models.embedder.embed = lambda texts: 1 / 0 if RESPONSES[1] in texts else embed(texts)
+    grade(source, out, models=models)
+    results = read_rows(out)
+    assert ["reward" in result for result in results] == [True, False, True, True]
+    assert "the grader failed: ZeroDivisionError" in results[1]["error"]
+
+
 def test_a_worker_with_other_models_is_refused(source, out):
     models = fake_models()
 

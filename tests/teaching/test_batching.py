@@ -63,6 +63,11 @@ def test_a_refused_request_fails_alone():
     assert (first, type(refused), last) == ("A", InputError, "B")
 
 
+def test_a_request_that_trips_the_grader_fails_alone():
+    first, tripped, last = grade_together(GradeQueue(Shouter()), ["a", None, "b"])
+    assert (first, type(tripped), last) == ("A", AttributeError, "B")
+
+
 def test_a_failure_of_the_grader_reaches_the_whole_batch_and_no_later_one():
     queue = GradeQueue(Shouter())
     assert [type(result) for result in grade_together(queue, ["a", "broken"])] == [ModelError] * 2

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from tutorium.errors import InputError, ModelError
+from tutorium.errors import InputError, MissingExtraError, ModelError
 from tutorium.evaluation.grading_rows import Entry, read_entries
 from tutorium.evaluation.mapping import Map
 from tutorium.evaluation.resumable import resumable
@@ -124,10 +124,13 @@ def _grade_entries(
 def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> list[Result]:
     try:
         grades = grader.grade_many([_request(entry, subject) for entry in entries])
-    except InputError as error:
+    except (ModelError, MissingExtraError, MemoryError):
+        raise
+    except Exception as error:  # even a fault of ours on one text must not stop the job for good
         if len(entries) > 1:  # find out which
             return [_results(grader, subject, [entry])[0] for entry in entries]
-        return [{"id": entries[0].id, "error": f"line {entries[0].line}: {error}"}]
+        cause = error if isinstance(error, InputError) else f"the grader failed: {error!r}"
+        return [{"id": entries[0].id, "error": f"line {entries[0].line}: {cause}"}]
     return [
         {"id": entry.id, **result_of(grade, grader.versions())}
         for entry, grade in zip(entries, grades, strict=True)

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
-from tutorium.errors import InputError
+from tutorium.errors import ModelError
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grade, Grader, GradeRequest
@@ -17,7 +17,7 @@ class GradeQueue:
     """Grades on one thread of its own. Requests that wait together are graded as one batch.
 
     It belongs to no event loop, so any number of loops and threads may share it. A request that
-    the grader refuses fails alone; a failure of the grader reaches every request in its batch.
+    the grader refuses or trips over fails alone; a model's failure reaches its whole batch.
     """
 
     def __init__(self, grader: "Grader") -> None:
@@ -44,7 +44,7 @@ class GradeQueue:
             grades = self.grader.grade_many([request for request, _ in jobs])
         except Exception as error:
             for job in jobs:
-                if isinstance(error, InputError) and len(jobs) > 1:
+                if not isinstance(error, ModelError) and len(jobs) > 1:
                     self._settle([job])
                 else:
                     job[1].set_exception(error)
