@@ -37,6 +37,7 @@ def test_the_server_serves_the_playground(install):
             url = re.search(r"http://\S+", announcement)[0]
             with httpx.Client(base_url=url, follow_redirects=True, timeout=60) as client:
                 assert "<script" in client.get("/web").text
+                assert "import" in client.get("/web/scripts/main.js").raise_for_status().text
                 assert client.post("/explain/reset").json()["observation"]["passage"]
         finally:
             server.terminate()
@@ -58,7 +59,7 @@ def test_a_missing_extra_prints_the_line_that_installs_it(install, extra, comman
     (install.home / "log.csv").write_text("student,skill,correct\n1,sums,1\n")
     result = install.run("tutorium", *command.split())
     assert result.returncode != 0
-    assert f'pip install ".[{extra}]"' in result.stderr
+    assert f'pip install "tutorium[{extra}]"' in result.stderr
     assert "Traceback" not in result.stderr
 
 

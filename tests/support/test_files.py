@@ -49,5 +49,5 @@ def test_a_result_is_written_through_a_link(tmp_path):
 
 
 def test_a_missing_extra_gives_the_line_that_installs_it():
-    with pytest.raises(MissingExtraError, match=r'pip install "\.\[ray\]"'):
+    with pytest.raises(MissingExtraError, match=r'pip install "tutorium\[ray\]"'):
         require_extra("ray", "json", "a_module_that_nobody_has")

@@ -1,6 +1,7 @@
 """Turning bad input into messages that name the cause and the valid choices."""
 
 import reprlib
+import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 from numbers import Integral
@@ -69,6 +70,6 @@ def require_extra(extra: str, *modules: str) -> None:
     missing = [module for module in modules if find_spec(module) is None]
     if missing:
         raise MissingExtraError(
-            f"this needs {', '.join(missing)}. In your clone of Tutorium, run:\n"
-            f'  pip install ".[{extra}]"'
+            f"this needs {', '.join(missing)}. To add it to this install, run:\n"
+            f'  {sys.executable} -m pip install "tutorium[{extra}]"'
         )
