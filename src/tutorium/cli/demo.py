@@ -20,7 +20,7 @@ from tutorium.tutoring import TASKS, Scenario
 
 EPISODES = 250
 # The planner is left out: it compiles kernels of its own.
-TUTORS = ("random", "round-robin", "mastery", "leitner", "heuristic")
+TUTORS = ("random", "round-robin", "mastery", "leitner", "heuristic", "trained")
 FINDINGS_SHOWN = 8
 PASSAGE = "Speed and Velocity"
 EXPLANATIONS = {
