@@ -1,12 +1,11 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tutorium import InputError
-from tutorium.course import Origin, load_course
+from tutorium.course import load_course
 
 
 def course(folder, rows):
@@ -17,16 +16,6 @@ def course(folder, rows):
 
 def numbered(count):
     return [{"id": f"row-{index}", "text": "A lever turns."} for index in range(count)]
-
-
-def test_format_1_opens_for_ever():
-    path = Path(__file__).with_name("data") / "format_1.jsonl"
-    levers, notes = load_course(path)
-    assert (levers.subject, levers.topic, levers.difficulty) == ("physics", "mechanics", "easy")
-    assert levers.prerequisites == [("fulcrum", "lever"), ("fulcrum", "torque")]
-    assert levers.origin == Origin(file="week1/levers.pdf", page=3, heading="2.1 Levers")
-    assert levers.to_row() == json.loads(path.read_text().splitlines()[0])
-    assert (notes.subject, notes.prerequisites, notes.split) == (None, [], "test")
 
 
 def test_a_typed_row_is_read_as_meant(tmp_path):

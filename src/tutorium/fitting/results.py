@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tutorium import __version__
+from tutorium.evaluation.tutoring import versions
 from tutorium.fitting.curves import learning_curves
 from tutorium.fitting.holdout import HeldOut, predict_held_out, split_students
 from tutorium.fitting.logs import LogFormat, read_log
@@ -13,7 +13,6 @@ from tutorium.fitting.model import Model, fit_model
 from tutorium.student import Population
 from tutorium.student.state import Floats
 from tutorium.support.files import StrPath, write_text
-from tutorium.tutoring.scenario import ENVIRONMENT, ENVIRONMENT_VERSION
 
 SUMMARY_FORMAT = 1
 
@@ -70,7 +69,7 @@ def fit(log: StrPath, *, test: StrPath | None = None, log_format: LogFormat | No
         if len(held):
             held_out = predict_held_out(fit_model(train, rest, name, "validating"), rest, held)
     provenance = {
-        "versions": {"tutorium": __version__, ENVIRONMENT: ENVIRONMENT_VERSION},
+        "versions": versions(),
         "log": train.summary | {"file": Path(log).name},
         "unidentified": model.unidentified,
     }

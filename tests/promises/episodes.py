@@ -1,0 +1,86 @@
+"""Recorded episodes of each environment version.
+
+`python -m tests.promises.episodes` records the versions that have no recording yet. A change that
+alters an old recording needs a new version, and the old one must go on giving its results.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from tests.explanation.fakes import fake_models
+from tutorium import lesson, teaching, tutoring
+from tutorium.explanation import Grader
+from tutorium.student import PRESETS
+from tutorium.tutoring import TASKS, Action, Episode, Scenario
+
+FOLDER = Path(__file__).with_name("recordings")
+
+
+def tutoring_episodes():
+    cases = [(task, None, reward) for task in TASKS for reward in ("composite", "aligned")]
+    cases += [("multi_subject_balance", students, "composite") for students in PRESETS]
+    for seed, (task, students, reward) in enumerate(cases):
+        scenario = Scenario(task, students=students, reward=reward)
+        episode, steps = Episode(scenario, seed), []
+        while not episode.done:
+            code = (seed + 211 * episode.steps) % scenario.action_count
+            steps.append(episode.step(Action.from_code(code, scenario.curriculum)))
+        yield {
+            "case": [task, students, reward, seed],
+            "answers": "".join(str(int(step.info["correct"])) for step in steps),
+            "rewards": [step.reward for step in steps],
+            "last": steps[-1].observation,
+        }
+
+
+def retold(passage, keep):
+    """An explanation of middling quality: some of the sentences, with a few words dropped."""
+    sentences = [sentence.split() for sentence in passage.split(". ")[:keep]]
+    return " ".join(
+        " ".join(word for place, word in enumerate(words, 1) if place % 4) + "."
+        for words in sentences
+    )
+
+
+def teaching_episodes():
+    """Stand-in models make these repeat on any processor. The real ones are pinned by hash."""
+    grader = Grader(fake_models())
+    for seed in range(6):
+        episode = teaching.TeachingEpisode(seed=seed)
+        seen = episode.observation()
+        step = episode.step({"explanation": retold(seen["passage"], 2 * seed + 2)}, grader)
+        grade = {name: value for name, value in step.info.items() if name != "findings"}
+        yield {"case": seed, "passage": seen["passage_id"], "reward": step.reward, "grade": grade}
+
+
+def lesson_episodes():
+    grader = Grader(fake_models())
+    for seed in range(2):
+        episode, turns = lesson.LessonEpisode(seed=seed), []
+        while not episode.done:
+            topic = episode.observation()["topics"][len(turns) % 5]
+            method = {"activity_type": 1, "difficulty": len(turns) // 5, "strategy": 0}
+            seen = episode.step(topic | method, grader).observation
+            request = episode.request({"explanation": retold(seen["passage"], len(turns) + 4)})
+            grade = grader.grade_many([request])[0]
+            # The stand-ins pay little, so the rewards are set: from hollow to excellent.
+            step = episode.finish(request, replace(grade, reward=0.1 * len(turns) + 0.1))
+            turns.append([seen["passage_id"], step.reward])
+        yield {"case": seed, "turns": turns, "score": step.observation["score"]}
+
+
+PLAYERS = {
+    f"{package.ENVIRONMENT}-{package.ENVIRONMENT_VERSION}": play
+    for package, play in (
+        (tutoring, tutoring_episodes),
+        (teaching, teaching_episodes),
+        (lesson, lesson_episodes),
+    )
+}
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for version, play in PLAYERS.items():
+        if not (path := FOLDER / f"{version}.jsonl").exists():
+            path.write_text("".join(json.dumps(episode) + "\n" for episode in play()))
