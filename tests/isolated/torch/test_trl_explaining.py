@@ -29,7 +29,8 @@ def test_the_example_trains_smollm2_on_the_real_reward(monkeypatch, tmp_path):
     assert any(step["grad_norm"] > 0 for step in steps)
 
     grader = Grader(nli="base")
-    rewards = [grader.grade(YEAST["text"], text).reward for text in trainer._logs["completion"]]
+    replies = [message["content"] for [message] in trainer._logs["completion"]]
+    rewards = [grader.grade(YEAST["text"], reply).reward for reply in replies]
     assert steps[1]["reward"] == pytest.approx(sum(rewards) / 2)
 
     start = AutoModelForCausalLM.from_pretrained(trainer.model.name_or_path, dtype=torch.float32)
