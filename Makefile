@@ -3,6 +3,7 @@ BIN := .venv/bin
 # Trainers' packages conflict with each other, so each gets an environment of its own.
 ISOLATED := openenv verifiers prime ray torch
 ENVS := .venv/isolated
+BENCH := outputs/bench
 
 PACKAGES_openenv := -e . openenv==0.10.0
 PACKAGES_verifiers := -e ".[verifiers]"
@@ -51,3 +52,22 @@ $(ENVS)/%/installed: pyproject.toml | .venv/installed-dev
 	$(if $(filter torch,$*),$(ENVS)/$*/bin/pip install --quiet --no-compile torch==2.13.0)
 	$(BIN)/uv pip install --quiet --python $(ENVS)/$* $(PACKAGES_$*) pytest hypothesis
 	touch $@
+
+# Every published figure that needs no outside data. docs/benchmarks.md names the others.
+bench: .venv/installed-dev $(ENVS)/openenv/installed $(ENVS)/torch/installed
+	rm -rf $(BENCH) && mkdir -p $(BENCH)
+	$(BIN)/python -m benchmarks.simulator
+	$(ENVS)/openenv/bin/python -m benchmarks.server
+	$(ENVS)/torch/bin/tutorium train --reward composite --out $(BENCH)/composite.safetensors
+	$(BIN)/python -m benchmarks.tutors $(BENCH)/composite.safetensors
+	$(BIN)/python -m benchmarks.fixed_schedule
+	$(BIN)/python -m benchmarks.fit_accuracy
+	$(BIN)/python -m benchmarks.fit_recovery --students 500
+	$(BIN)/python -m benchmarks.fit_cost
+	$(BIN)/python -m benchmarks.reward_styles
+	$(BIN)/python -m benchmarks.reward_climber
+	$(BIN)/python -m benchmarks.lesson
+	$(ENVS)/torch/bin/python -m benchmarks.sample_groups --out $(BENCH)/groups.jsonl
+	$(BIN)/python -m benchmarks.reward_spread $(BENCH)/groups.jsonl
+	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence train $(BENCH)/rl
+	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence report $(BENCH)/rl
