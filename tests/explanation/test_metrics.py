@@ -42,6 +42,11 @@ def test_coherence_and_order_fall_for_most_shuffles():
     assert sum(other.order < good.order for other in shuffles) >= 15
 
 
+def test_one_sentence_is_coherent_unless_it_is_said_over_and_over():
+    assert grade(SENTENCES[4]).entailment_chain > 0.7
+    assert grade(" ".join([SENTENCES[4]] * 10)).entailment_chain < 0.2
+
+
 def test_repetition_lowers_coherence_and_density():
     once, twice = grade(GOOD), grade(f"{GOOD} {GOOD}")
     assert twice.entailment_chain < once.entailment_chain

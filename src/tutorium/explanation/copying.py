@@ -4,7 +4,7 @@ import numpy as np
 
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
-from tutorium.explanation.words import is_content, word_pairs
+from tutorium.explanation.words import is_content, is_empty, word_pairs
 
 
 def wording(words: list[str], nearness: Scores, source: Source) -> float:
@@ -22,11 +22,19 @@ def reuse(words: list[str], nearness: Scores, source: Source) -> float:
     """Rearranging a sentence breaks its pairs, but leaves its words."""
     own = set(words)
     content = set(filter(is_content, own))
+    telling = {word for word in content if not is_empty(word)}
     most = 0.0
     for index in np.argsort(-nearness, kind="stable")[:3]:
         original = set(source.words[index])
         theirs = set(filter(is_content, original))
         alike = len(content & theirs) / max(len(content) * len(theirs), 25) ** 0.5
         within = len(own & original) / max(len(own), 7)
-        most = max(most, ramp(alike, 0.6, 0.78), ramp(within, 0.72, 0.9))
+        # A piece of a sentence, whatever small words stand around it.
+        piece = len(telling & theirs) / max(len(telling), 4)
+        most = max(
+            most,
+            ramp(piece, 0.8, 1.0) * (len(telling) > 2),
+            ramp(alike, 0.6, 0.78),
+            ramp(within, 0.72, 0.9),
+        )
     return float(most)

@@ -3,6 +3,7 @@
 Nothing here looks at the order of the sentences, except to tell a repeat from its original.
 """
 
+import operator
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -182,5 +183,8 @@ def _garbled(sentences: tuple[Sentence, ...], words: list[list[str]], source: So
         unknown = unknown_share(held, source.vocabulary) * min(len(held) / 8, 1)
         commonest = max(Counter(filter(is_content, held)).values(), default=0)
         stutter = commonest / max(len(held), 16)
+        pairs = word_pairs(held, 1)
+        if "=" not in sentence.text and any(map(operator.eq, pairs, pairs[2:])):
+            stutter = 1.0
         garbled.append(max(ramp(slips, 0, 0.08), ramp(unknown, 0.2, 0.5), ramp(stutter, 0.25, 0.5)))
     return np.array(garbled)

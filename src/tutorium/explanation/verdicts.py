@@ -151,5 +151,5 @@ def _verdicts(
     credit *= (1 - lifted * (0.25 + 0.5 * taken)) * asserted
     # Whatever is vague enough follows from the source, so it must also say much.
     says_much = ramp(np.array([len(stems) for stems in response.stems], float), 2, 5.5)
-    retold = credit * support * (1 - lifted) * says_much
+    retold = credit * support * (1 - lifted) * says_much * (0.3 + 0.7 * response.plain)
     return Verdicts(rulings, errors, falsity, support, substance, credit, retold)

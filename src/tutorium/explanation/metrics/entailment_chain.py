@@ -25,15 +25,17 @@ _LEANS_BACK = re.compile(
 def entailment_chain(evidence: Evidence) -> Measure:
     response = evidence.response
     steps, links = _links(evidence)
+    broken = share(np.maximum(response.waste, response.garbled), response.lengths)
     if len(steps) < 2:
-        return Measure(0.3 * float(evidence.verdicts.credit.max()))
+        # One sentence has no step to miss; that it says little is for coverage to tell.
+        return Measure(0.8 * len(steps) * (1 - broken))
     # How many source sentences each step goes on by.
     moves = np.diff(response.similarity[steps].argmax(axis=1))
     # Among a few sentences, who neighbours whom says nothing; among many, some must leap.
     many = ramp(len(steps), 5, 11)
     signs = [
         (0.5 * many, ramp(_cohesion(links), -0.5, 2.5)),
-        (0.9 * (1 - many), ramp(np.log1p(abs(moves)).sum(), 8, 1)),
+        (1.5 * (1 - many), ramp((1 + np.log1p(abs(moves))).sum(), 13, 1)),
         (0.25 + 0.2 * many, ramp(progression(evidence), 0.4, 0.9)),
         (0.25, ramp(((moves >= 0) & (moves <= 2)).mean(), 0.1, 0.7)),
         (0.2 + 0.1 * many, _opening(evidence, steps)),
@@ -41,8 +43,11 @@ def entailment_chain(evidence: Evidence) -> Measure:
     ]
     weights, values = np.array(signs).T
     flow = share(values, weights)
-    broken = share(np.maximum(response.waste, response.garbled), response.lengths)
-    score = (1 - (1 - flow) ** 1.8) * (1 - 0.7 * broken) * (1 - 0.6 * _circling(evidence))
+    score = (
+        (1 - (1 - flow) ** (1.2 + 0.6 * many))
+        * (1 - 0.7 * broken)
+        * (1 - 0.6 * _circling(evidence))
+    )
     score *= 0.6 + 0.4 * 0.7 ** _unkept_promises(evidence)
     findings = []
     if flow < 0.5:
@@ -92,7 +97,7 @@ def _circling(evidence: Evidence) -> float:
         triple for held in response.words for triple in zip(held, held[1:], held[2:], strict=False)
     ]
     echoed = 1 - len(set(triples)) / max(len(triples), 1)
-    again = (ramp(closest, 0.6, 0.95) + ramp(echoed, 0, 0.12)) / 2
+    again = 0.25 * ramp(closest, 0.6, 0.95) + 0.75 * ramp(echoed, 0, 0.08)
     return float(again * min(1, 4 / len(response.sentences)))
 
 

@@ -99,6 +99,8 @@ def _share(numbers: list[Number]) -> list[float]:
 
 
 _ALONE = r"(?<![-+×*/^] )"
+# In "half of the sum of 2 and 4 is 3" it is not the sum that is 3.
+_ITSELF = r"(?<!of the )(?<!\d the )(?<!twice the )(?<!times the )(?<!by the )"
 _ENDS = r"(?= [.,;)]| of)"
 _STORIES: dict[str, Reading] = {
     rf"from {_N} to {_N}{_WORDS}{_THAT_IS}{_ABOUT} {_N} {_MOVE}": _change,
@@ -119,12 +121,13 @@ _STORIES: dict[str, Reading] = {
     rf"{_ALONE}{_N} , (?:or|which is|that is|i \. e \.)(?: ,)?{_ABOUT} {_N}{_ENDS}": _conversion,
     rf"add(?:ing)? {_N}{_WORDS} (?:and|to) {_N}{_WORDS}{_GIVES}": _plainly(sum),
     rf"(?:^|that |, ){_N} and {_N} (?:are|makes?) {_N}(?= [.,;]| without)": _plainly(sum),
-    rf"(?:sum|total) of {_LIST}{_GIVES}": _plainly(sum),
+    rf"{_ITSELF}(?:sum|total) of {_LIST}{_GIVES}": _plainly(sum),
     rf"(?:subtract|tak)(?:e|ing)?(?: away)? {_N}{_WORDS} from {_N}{_GIVES}":
         _plainly(lambda v: v[1] - v[0]),
-    rf"difference between {_N} and {_N}{_GIVES}": _plainly(lambda v: abs(v[0] - v[1])),
+    rf"{_ITSELF}difference (?:between|of) {_N} and {_N}{_GIVES}":
+        _plainly(lambda v: abs(v[0] - v[1])),
     rf"multiply(?:ing)? {_N} (?:by|and) {_N}{_GIVES}": _plainly(prod),
-    rf"product of {_LIST}{_GIVES}": _plainly(prod),
+    rf"{_ITSELF}product of {_LIST}{_GIVES}": _plainly(prod),
     rf"square of {_N}{_GIVES}": _plainly(lambda v: v[0] * v[0]),
     rf"divid(?:e|ing) {_N} by {_N}{_GIVES}(?!.{{0,30}}(?:remainder|left))":
         _plainly(lambda v: v[0] / v[1]),
@@ -135,9 +138,16 @@ _STORIES: dict[str, Reading] = {
 _PATTERNS = {re.compile(pattern): reading for pattern, reading in _STORIES.items()}
 
 
+def _is_decimal_product(match: re.Match[str], numbers: list[Number]) -> bool:
+    """Talk of base 2 excuses a sum that wraps or a product in binary digits, but no other."""
+    is_binary = all(set(f"{number.value:.0f}") <= {"0", "1"} for number in numbers)
+    is_product = match[0].startswith(("product", "multiply", "square"))
+    return is_product and not is_binary and "mod" not in match.string
+
+
 def check_stories(statement: Statement) -> Iterator[QuantityError]:
     tokens = statement.tokens
-    if len(statement.numbers) < 2 or statement.other_arithmetic:
+    if len(statement.numbers) < 2:
         return
     outline = " ".join(
         f"#{index}" if token.number else token.lower.replace("#", "no")
@@ -147,6 +157,8 @@ def check_stories(statement: Statement) -> Iterator[QuantityError]:
         for match in pattern.finditer(outline + " ."):
             used = [tokens[int(index)] for index in re.findall(_N, match[0])]
             numbers = [token.number for token in used if token.number]
+            if statement.other_arithmetic and not _is_decimal_product(match, numbers):
+                continue
             if "result" in pattern.groupindex:  # Said first; the readings take it last.
                 numbers = [*numbers[1:], numbers[0]]
             try:
