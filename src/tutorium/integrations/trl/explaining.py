@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+from tutorium.course.excerpt import named_subject
 from tutorium.errors import InputError
 from tutorium.integrations.grading import REWARD_NAME, shared_grader
 from tutorium.integrations.remote import remote_grader
@@ -105,7 +106,7 @@ def _items(completions: Sequence[Completion], columns: Mapping[str, Any]) -> lis
         {
             "source": source,
             "response": _reply(completion),
-            "subject": subject or (metadata.get("subject") if isinstance(metadata, dict) else None),
+            "subject": named_subject({"subject": subject, "metadata": metadata}),
             "concepts": concepts,
             "prerequisites": prerequisites,
         }
