@@ -2,9 +2,10 @@
 
 import os
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ MAX_BATCH = 50_000_000
 MAX_THREADS = 256
 # Below this, waking a thread costs more than the thread saves.
 EPISODES_A_THREAD = 2048
+# The calling thread steps about this many episodes in the time that another takes to wake.
+_HEAD_START = 1024
 
 
 class Transition(NamedTuple):
@@ -57,6 +60,13 @@ def _kernel() -> Callable[..., None]:
     )
 
 
+def _shares(size: int, threads: int) -> Iterable[tuple[int, int]]:
+    """Where each thread starts and stops. The caller's comes first, and is the largest."""
+    extra = min(_HEAD_START, size // 4)
+    ends = [extra + (size - extra) * part // threads for part in range(1, threads + 1)]
+    return pairwise([0, *ends])
+
+
 class Batch:
     """Each episode owns its random stream: it is the same alone, here, and on any `threads`."""
 
@@ -68,7 +78,7 @@ class Batch:
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.state = empty_state(size, scenario.rules)
         self.state.next_seeds[:size] = np.frombuffer(secrets.token_bytes(8 * size), np.uint64)
-        self._scratch = [new_scratch(size) for _ in range(self.threads)]
+        self._parts = [(new_scratch(size), *part) for part in _shares(self.size, self.threads)]
         self.started = False
 
     def reset(
@@ -162,14 +172,16 @@ class Batch:
         step = (codes, autoreset, 1.0, 0.0, vectors, rewards)
         advance = _kernel()
         if self.threads == 1:
-            advance(*world, self._scratch[0], 0, size, *step)
+            advance(*world, *self._parts[0], *step)
         else:
-            cuts = [size * part // self.threads for part in range(self.threads + 1)]
-            mine, *others = zip(self._scratch, cuts, cuts[1:], strict=False)
+            mine, *others = self._parts
             running = [_pool(os.getpid()).submit(advance, *world, *part, *step) for part in others]
             advance(*world, *mine, *step)
-            for part in running:
-                part.result()
+            for part, job in zip(others, running, strict=True):
+                if job.cancel():  # no core was free for it
+                    advance(*world, *part, *step)
+                else:
+                    job.result()
         return Transition(vectors.T, rewards, self.done)
 
 
@@ -180,7 +192,7 @@ class LoneBatch(Batch):
         super().__init__(scenario, 1, threads=1)
         self._code, self._reward = np.zeros(1, np.int64), np.zeros(1)
         self._vector = np.zeros((scenario.vector_size, 1), np.float32)
-        self._world = (scenario.parameters, scenario.rules, self.state, self._scratch[0], 0, 1)
+        self._world = (scenario.parameters, scenario.rules, self.state, *self._parts[0])
 
     def step_alone(
         self, code: int, quality: float = 1.0, strain: float = 0.0
