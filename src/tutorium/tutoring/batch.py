@@ -3,8 +3,7 @@
 import os
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from tutorium.student.state import CLOCK, MASTERY, Floats
 from tutorium.support.checks import whole_number
 from tutorium.tutoring import kernel
 from tutorium.tutoring.actions import Codes
+from tutorium.tutoring.crew import MAX_THREADS, Crew
 from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT, new_scratch
 from tutorium.tutoring.scenario import Scenario
 from tutorium.tutoring.state import MEAN_MASTERY, SCORE, empty_state
@@ -24,11 +24,10 @@ from tutorium.tutoring.vectors import Vectors
 
 MAX_SEED = 2**64 - 1
 MAX_BATCH = 50_000_000
-MAX_THREADS = 256
 # Below this, waking a thread costs more than the thread saves.
 EPISODES_A_THREAD = 2048
-# The calling thread steps about this many episodes in the time that another takes to wake.
-_HEAD_START = 1024
+# The calling thread steps about this many episodes in the time that another takes to start.
+_HEAD_START = 384
 
 
 class Transition(NamedTuple):
@@ -41,12 +40,6 @@ class Transition(NamedTuple):
 
 def checked_seed(seed: object) -> int:
     return whole_number("seed", seed, 0, MAX_SEED)
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One pool a process: a forked child cannot use its parent's threads."""
-    return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="tutorium-batch")
 
 
 @cache
@@ -79,6 +72,7 @@ class Batch:
         self.state = empty_state(size, scenario.rules)
         self.state.next_seeds[:size] = np.frombuffer(secrets.token_bytes(8 * size), np.uint64)
         self._parts = [(new_scratch(size), *part) for part in _shares(self.size, self.threads)]
+        self._crew = Crew()
         self.started = False
 
     def reset(
@@ -174,14 +168,7 @@ class Batch:
         if self.threads == 1:
             advance(*world, *self._parts[0], *step)
         else:
-            mine, *others = self._parts
-            running = [_pool(os.getpid()).submit(advance, *world, *part, *step) for part in others]
-            advance(*world, *mine, *step)
-            for part, job in zip(others, running, strict=True):
-                if job.cancel():  # no core was free for it
-                    advance(*world, *part, *step)
-                else:
-                    job.result()
+            self._crew.run([partial(advance, *world, *part, *step) for part in self._parts])
         return Transition(vectors.T, rewards, self.done)
 
 
