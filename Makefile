@@ -56,7 +56,7 @@ $(ENVS)/%/installed: pyproject.toml | .venv/installed-dev
 # Every published figure that needs no outside data. docs/benchmarks.md names the others.
 bench: .venv/installed-dev $(ENVS)/openenv/installed $(ENVS)/torch/installed
 	rm -rf $(BENCH) && mkdir -p $(BENCH)
-	$(BIN)/python -m benchmarks.simulator
+	$(BIN)/python -m benchmarks.simulator --repeats 15
 	$(ENVS)/openenv/bin/python -m benchmarks.server
 	$(ENVS)/torch/bin/tutorium train --reward composite --out $(BENCH)/composite.safetensors
 	$(BIN)/python -m benchmarks.tutors $(BENCH)/composite.safetensors
@@ -65,7 +65,8 @@ bench: .venv/installed-dev $(ENVS)/openenv/installed $(ENVS)/torch/installed
 	$(BIN)/python -m benchmarks.fit_recovery --students 500
 	$(BIN)/python -m benchmarks.fit_cost
 	$(BIN)/python -m benchmarks.reward_styles
-	$(BIN)/python -m benchmarks.reward_climber
+	$(BIN)/python -m benchmarks.reward_climber --seed 1 --passages 3
+	$(BIN)/python -m benchmarks.reward_climber --seed 2 --passages 1 --steps 400
 	$(BIN)/python -m benchmarks.lesson
 	$(ENVS)/torch/bin/python -m benchmarks.sample_groups --out $(BENCH)/groups.jsonl
 	$(BIN)/python -m benchmarks.reward_spread $(BENCH)/groups.jsonl
