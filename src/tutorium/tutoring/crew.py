@@ -28,7 +28,7 @@ Job = Callable[[], None]
 Flag = NDArray[np.int64]
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def _look(_context: Any, flag: Any) -> Any:
     """`flag[0]`, read anew each time."""
 
