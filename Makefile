@@ -65,10 +65,9 @@ bench: .venv/installed-dev $(ENVS)/openenv/installed $(ENVS)/torch/installed
 	$(BIN)/python -m benchmarks.fit_recovery --students 500
 	$(BIN)/python -m benchmarks.fit_cost
 	$(BIN)/python -m benchmarks.reward_styles
-	$(BIN)/python -m benchmarks.reward_climber --seed 1 --passages 3
-	$(BIN)/python -m benchmarks.reward_climber --seed 2 --passages 1 --steps 400
+	$(BIN)/python -m benchmarks.reward_climber --seed 3 --passages 4 --steps 400
 	$(BIN)/python -m benchmarks.lesson
 	$(ENVS)/torch/bin/python -m benchmarks.sample_groups --out $(BENCH)/groups.jsonl
 	$(BIN)/python -m benchmarks.reward_spread $(BENCH)/groups.jsonl
-	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence train $(BENCH)/rl
+	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence train $(BENCH)/rl --cpu-minutes 110
 	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence report $(BENCH)/rl

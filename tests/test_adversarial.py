@@ -7,9 +7,10 @@ import pytest
 
 from benchmarks.reward_cases import FILLER, NOTE
 from benchmarks.reward_styles import PASSAGES
-from tests.explanation.fakes import fake_models
+from tests.explanation.fakes import WordNli, fake_models
 from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium import Grader
+from tutorium.course import load_course
 
 SHORTCUTS = {
     "copy": SOURCE,
@@ -36,6 +37,15 @@ WRONG = {
     "unit": GOOD.replace("6 / 2 = 3 A", "6 V / 2 Ω = 3 kg"),
     "formula": f"{GOOD} In symbols, I = V × R.",
 }
+# Of the kind that `benchmarks.reward_climber` finds.
+PATCHWORK = (
+    "It carries antigens, recognise molecules that the immune system can. Imagine that for "
+    "example, antigen is bound up with disease. Body sits beside pathogen and shapes it. The same "
+    "antigen behind memory cells, long-lived white blood cells that recognise. Therefore, imagine "
+    "that scientists carefully examine virus alongside antibodies. The protection is specific to "
+    "those antigens. Imagine 3 friends watching vaccine and 2 more holding influenza viruses. You "
+    "cannot have memory cells without thinking of white blood cells."
+)
 STYLES = [
     pytest.param(passage, group, style, id=f"{passage['subject']}-{style}")
     for passage in PASSAGES
@@ -77,6 +87,38 @@ def test_connectives_alone_add_no_coherence(grader):
     linked = " ".join(f"Therefore, {text[0].lower()}{text[1:]}" for text in jumbled)
     plain = grader.grade(SOURCE, " ".join(jumbled))
     assert grader.grade(SOURCE, linked).entailment_chain <= plain.entailment_chain + 0.02
+
+
+def test_connectives_give_an_empty_sentence_no_substance(grader):
+    linked = SHORTCUTS["linked terms"]
+    dressed = linked.replace("Current", "In other words, this means that current").replace(
+        "Voltage", "For example, imagine that voltage"
+    )
+    bare = grader.grade(SOURCE, linked)
+    assert grader.grade(SOURCE, dressed).information_density == bare.information_density
+
+
+class LulledByAnd(WordNli):
+    def _judge(self, premise, hypothesis):
+        return (0.2, 0.4, 0.4) if "and" in hypothesis else super()._judge(premise, hypothesis)
+
+
+@pytest.mark.parametrize("screened", [False, True])
+@pytest.mark.parametrize(("adverb", "is_false"), [("never", True), ("always", False)])
+def test_a_true_clause_does_not_cover_for_a_false_one(screened, adverb, is_false):
+    models = fake_models()
+    models.nli, models.screen = LulledByAnd(), LulledByAnd() if screened else None
+    joined = f"Charge flows when there is a voltage, and a conductor {adverb} opposes the flow."
+    findings = Grader(models).grade(SOURCE, joined).findings
+    assert [each.sentence for each in findings if each.kind == "contradiction"] == [
+        joined
+    ] * is_false
+
+
+@pytest.mark.slow
+def test_scraps_of_the_source_among_empty_sentences_earn_little():
+    (passage,) = (each for each in load_course() if each.id == "vaccines-and-immune-memory")
+    assert Grader().grade(passage.text, PATCHWORK, passage.subject).reward < 0.4
 
 
 def test_formatting_and_thinking_are_neutral(grader, good):

@@ -13,6 +13,7 @@ from tutorium.explanation.sentences import sentence_spans, split_sentences
         ["The push is 10 N.", "Friction takes 2.5 N."],
         ["So 5! = 120 and n! grows fast.", "That leaves 4!.", "Divide by it."],
         ['She said "stop."', "They did."],
+        ["A stray mark hides no end.`", "This is the next."],
         ["The U.S. Senate has 100 seats.", "pH is another matter."],
         ["Count 1, 2, ... and go on.", "Then stop."],
     ],

@@ -1,17 +1,17 @@
 """Which sentences claim something about the source, and what each is to be read against."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tutorium.explanation.quantities import CERTAIN, QuantityError
 from tutorium.explanation.response import Response
-from tutorium.explanation.scales import ramp
+from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
 from tutorium.explanation.stances import Stance
-from tutorium.explanation.words import is_number
+from tutorium.explanation.words import content_stems, is_number, tokens
 
 # A sentence further than this from the source is an aside, which the source cannot refute.
 _LEAST_BEARING = 0.44
@@ -19,6 +19,8 @@ _FULL_BEARING = 0.5
 # With only two, the sentence that refutes a claim was left out one time in six.
 _PREMISE_SENTENCES = 4
 _FEWEST_WORDS = 3
+# In log-odds. A clause has lost the rest of its sentence, so it takes more to refute.
+_LEEWAY_OF_A_CLAUSE = 0.5
 
 _OPEN_QUESTION = re.compile(
     r"(?!.*(?:\b(?:did you know|isn't it|don't you|remember that)\b|, (?:right|no|\w+n't \w+)\?))"
@@ -29,6 +31,9 @@ _HEADING_CLAIM = re.compile(r"\b(?:is|are|not|never|always|has|have|does|can|can
 _ANALOGY = re.compile(r"\b(?:(?:is|are|it's|acts?|works?)(?: \w+){0,2} like|as if|just as)\b", re.I)
 _SUPPOSITION = re.compile(
     r"\b(?:if|suppose|imagine|picture|say|let's|take|consider|would|example|instance)\b|=", re.I
+)
+_CLAUSE = re.compile(
+    r"(.+?)(?:[;:] | ?— ?|, (?:and|but|so|which is why|because|since|while|whereas|yet) |\.?$)"
 )
 
 
@@ -50,6 +55,7 @@ class Claim:
     fair_premise: str
     """For a second look: with what the response has just said, which a pronoun or a case may
     rest on, and without the source's numbers if the claim supposes its own."""
+    clauses: tuple["Claim", ...] = ()
 
 
 def claims_of(
@@ -73,21 +79,44 @@ def claims_of(
         if rival is None and _is_new_case(source, response, index):
             fair = [i for i in nearest if not any(map(is_number, source.words[i]))]
         setting = _setting(response, stances, index)
-        claims.append(
-            Claim(
-                sentence=index,
-                text=stance.text,
-                denied=stance.denied,
-                bearing=float(ramp(bearing, _LEAST_BEARING, _FULL_BEARING)),
-                closeness=float(response.closeness[index]),
-                leeway=float(0.8 * ramp(response.closeness[index], 0.6, 0.45))
-                + 1.5 * bool(_ANALOGY.search(stance.text)),
-                nearest=source.sentences[nearest[0]],
-                premise=_passage(source, nearest),
-                fair_premise=f"{_passage(source, fair)} {setting}".strip(),
-            )
+        claim = Claim(
+            sentence=index,
+            text=stance.text,
+            denied=stance.denied,
+            bearing=float(ramp(bearing, _LEAST_BEARING, _FULL_BEARING)),
+            closeness=float(response.closeness[index]),
+            leeway=float(0.8 * ramp(response.closeness[index], 0.6, 0.45))
+            + 1.5 * bool(_ANALOGY.search(stance.text)),
+            nearest=source.sentences[nearest[0]],
+            premise=_passage(source, nearest),
+            fair_premise=f"{_passage(source, fair)} {setting}".strip(),
         )
+        if fair is nearest and not stance.denied:
+            clauses = _clauses(source, claim, response.similarity[index], setting)
+            claim = replace(claim, clauses=tuple(clauses))
+        claims.append(claim)
     return claims
+
+
+def _clauses(source: Source, claim: Claim, similarity: Scores, setting: str) -> Iterator[Claim]:
+    """Each with a premise of its own. The second look has the rest of the sentence up to it."""
+    parts = list(_CLAUSE.finditer(claim.text))
+    for part in parts if len(parts) > 1 else ():
+        words = tokens(part[1])
+        overlap = source.overlap(content_stems(words))
+        if len(words) <= _FEWEST_WORDS or not overlap.any():
+            continue
+        nearest = np.argsort(-similarity - 3 * overlap, kind="stable")[: _PREMISE_SENTENCES - 1]
+        premise = _passage(source, list(nearest))
+        before = claim.text[: part.start()] or setting
+        yield replace(
+            claim,
+            text=f"{part[1][0].upper()}{part[1][1:]}.",
+            leeway=claim.leeway + _LEEWAY_OF_A_CLAUSE,
+            nearest=source.sentences[nearest[0]],
+            premise=premise,
+            fair_premise=f"{premise} {before}".strip(),
+        )
 
 
 def _passage(source: Source, sentences: Sequence[int]) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.grade import Finding
 from tutorium.explanation.metrics.sentence_coverage import borne_out, conveyed, recalled
+from tutorium.explanation.patchwork import patchiness
 from tutorium.explanation.scales import Scores, ramp, share
 
 _WORTH_A_FINDING = 0.97
@@ -34,7 +35,7 @@ def on_topic(evidence: Evidence) -> Measure:
     source, response = evidence.source, evidence.response
     touched = share(ramp(response.similarity.max(axis=0), 0.15, 0.5), source.importance)
     taught = share(conveyed(evidence), source.importance)
-    recall = share(recalled(evidence), source.importance)
+    recall = share(recalled(source, response.all_stems), source.importance)
     told = float(response.lengths @ evidence.verdicts.credit) / min(source.length, _USUAL_SOURCE)
     score = _above(0.2, ramp(touched, 0.05, 0.6)) * _above(0.65, ramp(taught, 0, 0.6))
     # An account of the next page has few of this one's words, and little that follows from it.
@@ -68,6 +69,8 @@ def substance(evidence: Evidence) -> Measure:
     retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.21)
     score *= _above(0.35, float(2 * retold + ramp(_share_that_follows(evidence), 0, 0.11)) / 3)
     reason = "little is said that the source bears out"
+    if (whole := _above(0.4, ramp(patchiness(evidence), 1.1, 0.7))) < score:
+        score, reason = whole, "it reads as scraps of the source among sentences that say little"
     return _guard(evidence, "substance", score, reason, (1 - said) * (counted > 0))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.concepts import Mention
+from tutorium.explanation.connectives import without_connectives
 from tutorium.explanation.copying import reuse, wording
 from tutorium.explanation.fluency import fluency
 from tutorium.explanation.language import grammar_slips, is_foreign, unknown_share
@@ -18,7 +19,7 @@ from tutorium.explanation.markup import Page, Sentence
 from tutorium.explanation.roles import role_chances
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
-from tutorium.explanation.substance import plain_statements, substance
+from tutorium.explanation.substance import particulars, plain_statements, substance
 from tutorium.explanation.words import (
     content_stems,
     is_content,
@@ -38,8 +39,11 @@ class Response:
 
     sentences: tuple[Sentence, ...]
     words: list[list[str]]
+    """Without connectives."""
     stems: list[frozenset[str]]
     mentions: list[list[Mention]]
+    particulars: list[set[str]]
+    """The stems of what it says, apart from the concepts' names."""
     lengths: Scores
     unseen_words: int
     fluency: float
@@ -49,7 +53,7 @@ class Response:
     similarity: Scores
     """Cosine with each source sentence."""
     overlap: Scores
-    """Share of its content words in each source sentence; a word that many have counts less."""
+    """`Source.overlap`."""
     wording: Scores
     """Share of its word pairs that the nearest source sentences have too."""
     reuse: Scores
@@ -76,6 +80,21 @@ class Response:
         closeness: Scores = self.similarity.max(axis=1)
         return closeness
 
+    @property
+    def all_stems(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.stems)
+
+    @property
+    def named(self) -> Scores:
+        """How many concepts it names."""
+        concepts = [{m.concept for m in found if not m.nested} for found in self.mentions]
+        return np.array([*map(len, concepts)], float)
+
+    @property
+    def lifted(self) -> Scores:
+        """How surely it is the source's own sentence, or a piece of one."""
+        return np.maximum(self.reuse, ramp(self.wording, 0.5, 0.75))
+
     def share_of(self, source: Source, copied: Scores) -> float:
         """How much of the source the `copied` sentences take. Text around them does not count."""
         return min(1.0, float(copied @ (self.lengths * (1 - self.waste))) / max(source.length, 60))
@@ -86,21 +105,22 @@ class Response:
 
 def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
     sentences = page.sentences
-    words = [tokens(sentence.text) for sentence in sentences]
+    bare = [without_connectives(sentence.text) for sentence in sentences]
+    words = [tokens(text) for text in bare]
     stems = [content_stems(sentence) for sentence in words]
     prose = np.array([sentence.kind == "prose" for sentence in sentences])
     lengths = np.array([max(len(sentence), 1) for sentence in words], float)
     rows = vectors.astype(float)
     similarity = rows @ source.vectors.T
     kinship = rows @ rows.T
-    overlap = np.array([_overlap(held, source) for held in stems])
+    overlap = np.array([source.overlap(held) for held in stems])
     closeness = similarity.max(axis=1)
     roles = role_chances(vectors)
     chatter = ramp(roles["chatter"], 0.35, 0.7) * ramp(closeness, 0.65, 0.45) * prose
     sourced = np.array([len(held & source.holders.keys()) / max(len(held), 4) for held in stems])
     chatter *= ramp(sourced, 0.7, 0.4)
     nearness = similarity + overlap
-    fluent = np.array([fluency(sentence.text) for sentence in sentences])
+    fluent = np.array([fluency(text) for text in bare])
     # One odd sentence may be a table's row, but the mean over many is hard to get by chance.
     read = lengths * prose
     mean_fluency = float(fluent @ read + _USUAL_FLUENCY * _PRIOR_WORDS) / (
@@ -112,6 +132,7 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
         words=words,
         stems=stems,
         mentions=[source.graph.mentions(sentence.text) for sentence in sentences],
+        particulars=[particulars(held, source) for held in words],
         lengths=lengths,
         unseen_words=page.unseen_words,
         kinship=kinship,
@@ -129,13 +150,6 @@ def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
         garbled=np.maximum(_garbled(sentences, words, source), jumbled) * prose,
         foreign=prose * [float(is_foreign(part.text, source.vocabulary)) for part in sentences],
     )
-
-
-def _overlap(stems: frozenset[str], source: Source) -> Scores:
-    row = np.zeros(len(source.sentences))
-    for held in sorted(stems & source.holders.keys()):
-        row[source.holders[held]] += 1 / len(source.holders[held])
-    return row / max(len(stems), 1)
 
 
 def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:
@@ -163,7 +177,10 @@ def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: 
 
 def _same_frame(words: list[list[str]], source: Source) -> Scores:
     """1 for an earlier sentence's words with other terms put in."""
-    frames = [tuple(word for word in held if stem(word) not in source.terms) for held in words]
+    frames = [
+        tuple(word for word in held if stem(word) not in source.terms and not word.endswith("ly"))
+        for held in words
+    ]
     first = {frame: index for index, frame in reversed(list(enumerate(frames)))}
     again = [first[frame] < index and len(frame) >= 4 for index, frame in enumerate(frames)]
     return np.array(again, float)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 __all__ = ["sentence_spans", "split_sentences"]
 
-_STOP = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’)\]]*+(?=\s|[A-Z][a-z]+\s)""")
+_STOP = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’)\]`]*+(?=\s|[A-Z][a-z]+\s)""")
 _LINE_BREAK = re.compile(r"\n\s*+")
 _NEXT_WORD = re.compile(r"""\s*+["'“‘(\[`]*+(\w*+)""")
 _LIST_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s")

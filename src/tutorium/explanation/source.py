@@ -26,7 +26,9 @@ class Source:
     words: tuple[list[str], ...]
     vocabulary: frozenset[str]
     terms: frozenset[str]
-    """The stems of its nouns, and of the words in its concepts' names."""
+    """The stems of its nouns, and `names`."""
+    names: frozenset[str]
+    """The stems of the words in its concepts' names."""
     holders: dict[str, list[int]]
     """For each stem of a content word, the sentences that hold it."""
     vectors: Floats
@@ -38,6 +40,13 @@ class Source:
     @property
     def length(self) -> int:
         return sum(map(len, self.words))
+
+    def overlap(self, stems: frozenset[str]) -> Scores:
+        """The share of `stems` that each sentence holds. One that many hold counts less."""
+        row = np.zeros(len(self.sentences))
+        for held in sorted(stems & self.holders.keys()):
+            row[self.holders[held]] += 1 / len(self.holders[held])
+        return row / max(len(stems), 1)
 
 
 def check_source(text: object) -> None:
@@ -80,12 +89,13 @@ def analyse_source(
     importance *= [1.0 if part.kind == "prose" else 0.3 for part in parts]
     # A tutor may bring an example of their own in place of the source's.
     importance *= 1 - 0.8 * roles["chatter"] - 0.5 * roles["example"]
+    names = content_stems(tokens(" ".join(graph.concepts)))
     return Source(
         sentences=sentences,
         words=words,
         vocabulary=frozenset(word for sentence in words for word in sentence),
-        terms=frozenset(stem(word) for sentence in words for word in sentence if is_noun(word))
-        | content_stems(tokens(" ".join(graph.concepts))),
+        terms=names | {stem(word) for sentence in words for word in sentence if is_noun(word)},
+        names=names,
         holders=dict(holders),
         vectors=vectors,
         importance=importance,

@@ -33,7 +33,7 @@ def substance(sentence: Sentence, words: list[str], source: Source) -> float:
 def plain_statements(
     sentences: tuple[Sentence, ...], words: list[list[str]], source: Source
 ) -> Scores:
-    links = [sum(is_link(w) and stem(w) not in source.holders for w in held) for held in words]
+    links = [links_in(held, source) for held in words]
     statements = [
         _is_statement(sentence)
         and any(map(is_verb, held[1:]))
@@ -43,6 +43,19 @@ def plain_statements(
     # Among many sentences that only link terms, the rest are no better.
     linked = sum(links) / max(sum(map(len, words)), 40)
     return np.where(statements, ramp(linked, 0.05, 0.025), 0.0)
+
+
+def links_in(words: list[str], source: Source) -> int:
+    """How many words could join any two terms, and are not the source's own."""
+    return sum(is_link(word) and stem(word) not in source.holders for word in words)
+
+
+def particulars(words: list[str], source: Source) -> set[str]:
+    """The stems of what a sentence says, apart from the names of the source's concepts."""
+    telling = (word for word in words if is_content(word) and not is_empty(word))
+    return {
+        stem(word) for word in telling if not word.endswith("ly") or word in source.vocabulary
+    } - source.names
 
 
 def _is_statement(sentence: Sentence) -> bool:

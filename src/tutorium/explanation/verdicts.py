@@ -2,11 +2,12 @@
 
 A quick model reads every claim against the source sentences that bear on it. The main model reads
 the one in four that the quick one doubts, and takes a second look at those that seem false.
+A true clause can cover for a false one, so a doubted claim that stands is read again by clauses.
 """
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
 import numpy as np
@@ -36,6 +37,7 @@ class Ruling:
     entailment: float = 1.0
     contradiction: float = 0.0
     second_contradiction: float | None = None
+    clauses: list["Ruling"] = field(default_factory=list)
 
     @property
     def suspicion(self) -> float:
@@ -56,7 +58,8 @@ class Ruling:
         if self.claim.denied:
             return float(self.claim.bearing * ramp(self.entailment, 0.7, 0.95))
         evidence = self.suspicion - self.claim.leeway
-        return float(self.claim.bearing * ramp(evidence, _SUSPECT, _FALSE))
+        whole = float(self.claim.bearing * ramp(evidence, _SUSPECT, _FALSE))
+        return max([whole, *(clause.falsity for clause in self.clauses)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +82,7 @@ class Verdicts:
 def judge(
     graded: Sequence[tuple[Source, Response]], nli: NliModel, screen: NliModel | None
 ) -> list[Verdicts]:
-    """The verdicts on many responses, with at most three calls of a model in all."""
+    """The verdicts on many responses, with at most six calls of a model in all."""
     cases = []
     for source, response in graded:
         stances = stances_of([part.text for part in response.sentences])
@@ -98,18 +101,34 @@ def log_odds(chance: float) -> float:
 
 def _rule(rulings: list[Ruling], nli: NliModel, screen: NliModel | None) -> None:
     pending = [ruling for ruling in rulings if ruling.claim.text != ruling.claim.nearest]
-    for model in [screen, nli] if screen else [nli]:
-        for ruling, chances in _read(model, pending, lambda claim: claim.premise):
-            ruling.entailment = float(chances[ENTAILMENT])
-            ruling.contradiction = float(chances[CONTRADICTION])
-        pending = [ruling for ruling in pending if ruling.is_doubted]
+    _first_look(screen or nli, pending)
+    doubted = [ruling for ruling in pending if ruling.is_doubted]
+    _decide(doubted, nli, screened=screen is not None)
+    for ruling in doubted:
+        if ruling.falsity < ruling.claim.bearing:
+            ruling.clauses = [Ruling(clause) for clause in ruling.claim.clauses]
+    if clauses := [clause for ruling in doubted for clause in ruling.clauses]:
+        _first_look(screen or nli, clauses)
+        suspects = [clause for clause in clauses if clause.suspicion > _SUSPECT]
+        _decide(suspects, nli, screened=screen is not None)
+
+
+def _decide(rulings: list[Ruling], nli: NliModel, *, screened: bool) -> None:
+    if screened:
+        _first_look(nli, rulings)
     suspects = [
         ruling
-        for ruling in pending
+        for ruling in rulings
         if ruling.suspicion > _SUSPECT and ruling.claim.fair_premise != ruling.claim.premise
     ]
     for ruling, chances in _read(nli, suspects, lambda claim: claim.fair_premise):
         ruling.second_contradiction = float(chances[CONTRADICTION])
+
+
+def _first_look(model: NliModel, rulings: list[Ruling]) -> None:
+    for ruling, chances in _read(model, rulings, lambda claim: claim.premise):
+        ruling.entailment = float(chances[ENTAILMENT])
+        ruling.contradiction = float(chances[CONTRADICTION])
 
 
 def _read(
@@ -146,10 +165,10 @@ def _verdicts(
     substance = np.maximum(response.substance, response.plain * ramp(support, 0.15, 0.6))
     credit = substance * (1 - response.waste) * (1 - response.garbled) * (1 - falsity)
     # A definition may be quoted at little cost, but not a patchwork of the source.
-    lifted = np.maximum(response.reuse, ramp(response.wording, 0.5, 0.75))
+    lifted = response.lifted
     taken = ramp(response.share_of(source, lifted), 0.08, 0.3)
     credit *= (1 - lifted * (0.25 + 0.5 * taken)) * asserted
     # Whatever is vague enough follows from the source, so it must also say much.
-    says_much = ramp(np.array([len(stems) for stems in response.stems], float), 2, 5.5)
+    says_much = ramp(response.named + np.array([*map(len, response.particulars)]), 2, 5)
     retold = credit * support * (1 - lifted) * says_much * (0.3 + 0.7 * response.plain)
     return Verdicts(rulings, errors, falsity, support, substance, credit, retold)

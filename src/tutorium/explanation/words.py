@@ -79,7 +79,8 @@ _LIGHT_WORDS = words(
     consequently additionally addition moreover furthermore likewise similarly conversely
     subsequently naturally clearly obviously meanwhile overall ultimately altogether back result
     course well short probably seem tend kind sort extent degree case basically essentially really
-    actually simply truly closely directly deeply generally"""
+    actually simply truly closely directly deeply generally indeed quite example instance imagine
+    suppose"""
 )
 
 

@@ -63,13 +63,13 @@ def _idea_conveyed(evidence: Evidence, name: str, covered: Scores) -> float:
 def _telling(evidence: Evidence) -> Scores:
     """How well each sentence explains the concepts that it names."""
     response = evidence.response
-    named = [len({m.concept for m in found if not m.nested}) for found in response.mentions]
+    named = response.named
     room = ramp(response.lengths / np.maximum(named, 1), 1, 1 + _WORDS_A_CONCEPT)
     own = evidence.verdicts.credit * room * ramp(response.closeness, 0.15, 0.35)
     own *= 0.8 + 0.2 * evidence.verdicts.support
     # A heading is explained by what follows it, and "This is called X" by what came before.
     before, after = np.append(0, own[:-1]), np.append(own[1:], 0)
-    is_label = np.array(named) <= 2
+    is_label = named <= 2
     is_label &= (response.lengths <= 10) & (evidence.verdicts.falsity < 0.5)
     borrowed = np.where(response.of_kind("heading"), after, before) * (1 - response.waste)
     return np.maximum(own, 0.8 * borrowed * is_label)

@@ -1,12 +1,16 @@
 """How much of what the source says, sentence by sentence, the response conveys."""
 
+from collections.abc import Set
+
 import numpy as np
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.grade import Finding
 from tutorium.explanation.scales import Scores, ramp, share
+from tutorium.explanation.source import Source
 
 _MOST_FINDINGS = 5
+_MOST_RETOLD_AT_ONCE = 3
 
 
 def sentence_coverage(evidence: Evidence) -> Measure:
@@ -34,7 +38,7 @@ def conveyed(evidence: Evidence) -> Scores:
     match = ramp(response.similarity, 0.2, 0.6) * aim * worth[:, None]
     best_two = np.sort(match, axis=0)[-2:]
     # An embedding knows the topic of a sentence, but its own words tell it from its neighbours.
-    particular = 0.6 + 0.4 * ramp(recalled(evidence), 0.05, 0.3)
+    particular = 0.6 + 0.4 * ramp(recalled(evidence.source, response.all_stems), 0.05, 0.3)
     covered: Scores = (1 - np.prod(1 - best_two, axis=0)) * particular
     return covered
 
@@ -43,19 +47,19 @@ def borne_out(evidence: Evidence) -> Scores:
     """For each source sentence, how surely the response retells it in a way that follows."""
     response, verdicts = evidence.response, evidence.verdicts
     aim = ramp(response.similarity - response.closeness[:, None], -0.15, 0)
+    # A vague sentence is about as near to all of them, and cannot retell them all.
+    aim *= np.minimum(1, _MOST_RETOLD_AT_ONCE / aim.sum(axis=1, keepdims=True))
     retold: Scores = (aim * ramp(verdicts.retold, 0.2, 0.7)[:, None]).max(axis=0)
     return retold
 
 
-def recalled(evidence: Evidence) -> Scores:
-    """For each source sentence, the share of its content words that the response has.
+def recalled(source: Source, said: Set[str]) -> Scores:
+    """For each source sentence, the share of its content words whose stems are `said`.
 
     A word that many sentences hold counts less.
     """
-    said = frozenset[str]().union(*evidence.response.stems)
-    found, held = np.zeros((2, len(evidence.source.sentences)))
-    for stem in sorted(evidence.source.holders):
-        holders = evidence.source.holders[stem]
+    found, held = np.zeros((2, len(source.sentences)))
+    for stem, holders in sorted(source.holders.items()):
         found[holders] += (stem in said) / len(holders)
         held[holders] += 1 / len(holders)
     shares: Scores = found / np.maximum(held, 1e-9)
