@@ -1,4 +1,8 @@
 import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -32,6 +36,45 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         scratch.write_text("half")
         raise KeyboardInterrupt
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+def write_twice_and(action, folder, setup=""):
+    """The exit code of a process that does `action` amid two writes, and the files it leaves."""
+    script = f"""
+import os, signal
+from tutorium.support.files import replacing
+{setup}
+with replacing("a.txt") as one, replacing("b.txt") as other:
+    one.write_text("new")
+    {action}
+"""
+    (folder / "a.txt").write_text("old")
+    code = subprocess.run([sys.executable, "-c", script], cwd=folder, timeout=60).returncode
+    return code, {path.name: path.read_text() for path in folder.iterdir()}
+
+
+def test_sigterm_ends_the_process_and_leaves_the_old_file_and_nothing_else(tmp_path):
+    result = write_twice_and("signal.raise_signal(signal.SIGTERM)", tmp_path)
+    assert result == (-signal.SIGTERM, {"a.txt": "old"})
+
+
+def test_a_programs_own_sigterm_handler_is_left_in_charge(tmp_path):
+    setup = "signal.signal(signal.SIGTERM, lambda *_: None)"
+    result = write_twice_and("signal.raise_signal(signal.SIGTERM)", tmp_path, setup)
+    assert result == (0, {"a.txt": "new", "b.txt": ""})
+
+
+def test_sigterm_to_a_forked_worker_spares_its_parents_files(tmp_path):
+    action = "os.wait() if os.fork() else signal.raise_signal(signal.SIGTERM)"
+    assert write_twice_and(action, tmp_path) == (0, {"a.txt": "new", "b.txt": ""})
+
+
+def test_a_write_from_any_thread_leaves_sigterm_as_it_was(tmp_path):
+    before = signal.getsignal(signal.SIGTERM)
+    write_text(tmp_path / "a.txt", "result")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(write_text, tmp_path / "b.txt", "result").result()
+    assert signal.getsignal(signal.SIGTERM) == before
 
 
 def test_a_pipe_is_not_replaced_by_a_result(tmp_path):

@@ -3,8 +3,10 @@
 import codecs
 import os
 import secrets
+import signal
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -14,6 +16,7 @@ from tutorium.errors import InputError
 StrPath = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 _EMPTY_FILES = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_unfinished: dict[Path, int] = {}  # each scratch file, and the process that writes it
 
 
 def read_bytes(path: StrPath, *, max_bytes: int) -> bytes:
@@ -48,11 +51,38 @@ def replacing(path: StrPath) -> Iterator[Path]:
     Enter it before long work, so that a path that cannot be written is refused at once.
     """
     target, scratch = _new_scratch(path)
+    with _removed_on_sigterm(scratch):
+        try:
+            yield scratch
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def _removed_on_sigterm(scratch: Path) -> Iterator[None]:
+    """By default SIGTERM runs no `finally`. A program's own handler is left in charge."""
+    is_main = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    takes_over = is_main and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+    _unfinished[scratch] = os.getpid()
+    if takes_over:
+        signal.signal(signal.SIGTERM, _remove_unfinished_and_end)
     try:
-        yield scratch
-        scratch.replace(target)
+        yield
     finally:
-        scratch.unlink(missing_ok=True)
+        del _unfinished[scratch]
+        if takes_over and signal.getsignal(signal.SIGTERM) is _remove_unfinished_and_end:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _remove_unfinished_and_end(number: int, _frame: object) -> None:
+    for scratch, writer in _unfinished.copy().items():
+        if writer == os.getpid():  # a forked worker inherits its parent's
+            with suppress(OSError):
+                scratch.unlink()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+    raise SystemExit(128 + number)  # a container's first process outlives the signal
 
 
 def check_writable(path: StrPath) -> None:
