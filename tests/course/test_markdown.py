@@ -24,6 +24,7 @@ def converted(folder, markup):
         "| Force | Unit |\n|---|---|\n| weight | newton |",
         "The set {a, b} and the list [[1, 2]] stay, as does the lever (**effort**) itself.",
         "Figure 2 shows that the lever turns.",
+        r"The command \smallint draws a small integral.",
     ],
 )
 def test_content_passes_unchanged(tmp_path, markup):
@@ -48,6 +49,7 @@ def test_content_passes_unchanged(tmp_path, markup):
         ("It turns. It looks like this:\n\n![](a.png)", "It turns."),
         ("```{=latex}\n\\center\n```\n\\small", ""),
         ("It is ~~five~~ four.", "It is four."),
+        (r"\noindent It turns \pause and \vspace{1em}lifts.\smallskip", "It turns and lifts."),
     ],
 )
 def test_a_dialects_markup_is_removed(tmp_path, markup, expected):
@@ -71,6 +73,25 @@ def test_each_excerpt_gets_the_part_of_a_supplied_graph_that_it_names(tmp_path):
     one, two = read(tmp_path, "a.md", front + body).excerpts
     assert (one.concepts, one.prerequisites) == (["spring", "load"], [])
     assert (two.concepts, two.prerequisites) == (["magnet", "load"], [("load", "magnet")])
+
+
+@pytest.mark.parametrize("sections", [1, 2])
+def test_a_supplied_edge_is_read_alike_in_a_short_and_a_long_file(tmp_path, sections):
+    body = "\n\n".join(f"# Part {n}\n\n{paragraph(n, 12)}" for n in range(sections))
+    text = "---\nconcepts: [lever, load]\nprerequisites: [[%s, lever]]\n---\n" + body
+    excerpts = read(tmp_path, "a.md", text % "Load").excerpts
+    assert (len(excerpts), excerpts[0].prerequisites) == (sections, [("load", "lever")])
+    error = read(tmp_path, "a.md", text % "laod").error
+    assert error.startswith("front matter: ") and "laod" in error
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [("Anonymous functions", "Anonymous functions"), ("(anonymous)", "notes")],
+)
+def test_only_a_placeholder_title_gives_way_to_the_name_of_the_file(tmp_path, title, expected):
+    result = read(tmp_path, "notes.md", f"---\ntitle: {title}\n---\n{BODY}")
+    assert result.excerpts[0].title == expected
 
 
 def test_a_colon_in_an_unquoted_title_is_understood(tmp_path):

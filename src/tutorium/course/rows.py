@@ -18,8 +18,8 @@ from tutorium.support.checks import validated
 
 _PLACEHOLDER_SUBJECTS = ("unspecified", "(unspecified)")
 _PLACEHOLDER_TITLE = re.compile(
-    r"untitled|anonymous|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$|^slide \d"
-    r"|^microsoft |\.\w{3,4}$|^\S+_\S+$",
+    r"untitled|^\W*anonymous\W*$|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$"
+    r"|^slide \d|^microsoft |\.\w{3,4}$|^\S+_\S+$",
     re.I,
 )
 
@@ -83,7 +83,12 @@ def _supplied_graph(fields: dict[str, Any], text: str, *, is_whole: bool) -> dic
     supplied = validated(Excerpt, row, "front matter")
     if is_whole:
         return {"concepts": supplied.concepts, "prerequisites": supplied.prerequisites}
-    graph = build_graph(text, concepts=supplied.concepts, prerequisites=[])
+    try:
+        graph = build_graph(
+            text, concepts=supplied.concepts, prerequisites=supplied.prerequisites or []
+        )
+    except InputError as error:
+        raise InputError(f"front matter: {error}") from error
     found = {mention.concept for mention in graph.mentions(text)}
     named = [name for name in graph.concepts if name in found]
     if not named:
@@ -92,7 +97,7 @@ def _supplied_graph(fields: dict[str, Any], text: str, *, is_whole: bool) -> dic
         return {"concepts": named}
     return {
         "concepts": named,
-        "prerequisites": [e for e in supplied.prerequisites if set(e) <= set(named)],
+        "prerequisites": [e for e in graph.prerequisites if set(e) <= set(named)],
     }
 
 

@@ -59,7 +59,8 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\(?:textbf|alert)\{([^{}]*)\}", r"**\1**"),
     (r"\\(?:emph|textit)\{([^{}]*)\}", r"*\1*"),
     (
-        r"\\(?:pause|vfill|newpage|noindent|centering|small|footnotesize|[vh]space\{[^{}]*\})\B",
+        r"\\(?:pause|vfill|newpage|noindent|centering|small(?:skip)?|footnotesize)\b"
+        r"|\\[vh]space\{[^{}]*\}",
         "",
     ),
     (r"<sup>([^<>]{1,40})</sup>", r"^\1"),
