@@ -143,3 +143,13 @@ HEADER = "student,skill,correct,timestamp\n"
 def test_a_log_that_is_ambiguous_or_wrong_is_refused_with_the_cause(read, text, flags, cause):
     with pytest.raises(InputError, match=cause):
         read(text, **flags)
+
+
+def test_a_percentage_that_equals_the_pass_mark_is_right(read):
+    log = read("student,skill,correct\nLi,a,33.3%\nLi,b,33.2%\n", pass_mark=0.333)
+    assert answers(log) == [(["a"], 1), (["b"], 0)]
+
+
+def test_a_pass_mark_in_percent_does_not_make_every_percentage_wrong(read):
+    with pytest.raises(InputError, match=r"line 2: '80%'.*--pass-mark 0\.6"):
+        read("student,skill,correct\nLi,a,80%\nLi,b,40%\n", pass_mark=60)

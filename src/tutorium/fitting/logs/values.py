@@ -61,7 +61,8 @@ def _score(text: str) -> float:
     if word in RIGHT or word in WRONG:
         return float(word in RIGHT)
     word = word.replace(",", ".").replace("−", "-")
-    return _number(word[:-1]) / 100 if word.endswith("%") else _number(word)
+    # Rounded, since 33.3 / 100 falls just short of a pass mark of 0.333.
+    return round(_number(word[:-1]) / 100, 12) if word.endswith("%") else _number(word)
 
 
 def read_scores(column: pd.Series, pass_mark: float | None) -> pd.Series:
@@ -82,6 +83,12 @@ def read_scores(column: pd.Series, pass_mark: float | None) -> pd.Series:
             column, scores > 1, "is a score above 1. Say which score is right with --pass-mark"
         )
         scores = scores.where(scores <= 1)
+    elif pass_mark > 1 and not (scores >= pass_mark).any():
+        refuse_strays(
+            column,
+            column.str.endswith("%"),
+            f"is read as a share of 1, so no score passes. Use --pass-mark {pass_mark / 100:g}",
+        )
     return scores.where(scores >= 0)
 
 
