@@ -12,6 +12,7 @@ import pandas as pd
 
 from tutorium.errors import InputError
 from tutorium.fitting.logs.columns import LogFormat, find_columns, layout_name, recognised
+from tutorium.fitting.logs.values import each_distinct
 
 MAX_ROWS = 3_000_000
 SEPARATORS = ",\t;|"
@@ -42,12 +43,14 @@ def read_table(text: str, form: LogFormat, *, insist: bool) -> Table:
         raise InputError("there is a header but no rows")
     cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(columns), dtype=object)
     for role in cells:
-        codes, values = pd.factorize(cells[role])
-        stripped = (unicodedata.normalize("NFC", value.strip()) for value in values)
-        tidy = ["" if value.casefold() in MISSING else value for value in stripped]
-        cells[role] = pd.Series(tidy, dtype=object).to_numpy()[codes]
+        cells[role] = each_distinct(cells[role], _tidy)
     headers = {role: header[position].strip() for role, position in columns.items()}
     return Table(cells, layout_name(header), headers)
+
+
+def _tidy(cell: str) -> str:
+    text = unicodedata.normalize("NFC", cell.strip())
+    return "" if text.casefold() in MISSING else text
 
 
 def _lines(data: bytes) -> Iterator[str]:
