@@ -1,6 +1,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from tests.explanation.fakes import fake_models
+from tutorium import __version__
 from tutorium.cli import demo, main
 
 
@@ -22,6 +24,17 @@ def test_the_page_shows_every_tutor_and_what_is_wrong_with_the_bad_explanation(t
     marked = " ".join(mark.text for mark in bad("mark"))
     assert "direction makes no difference" in marked
     assert "300 / 200 = 2.5" in marked
+
+
+def test_the_page_names_the_package_both_environments_and_the_models(tmp_path, monkeypatch):
+    monkeypatch.setattr(demo, "models_from", lambda _: fake_models())
+    monkeypatch.setattr(demo, "TUTORS", ("random",))
+    monkeypatch.setattr(demo, "EPISODES", 2)
+    assert main(["demo", "--out", str(tmp_path)]) == 0
+    footer = BeautifulSoup((tmp_path / "index.html").read_text("utf-8"), "html.parser").footer.text
+    revisions = fake_models().revisions.values()
+    for name in (__version__, "adaptive-tutor-env-v0", "teaching-env-v0", *revisions):
+        assert name in footer
 
 
 def test_a_folder_that_cannot_be_written_is_refused_before_any_work(tmp_path, capsys):

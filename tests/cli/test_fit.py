@@ -47,6 +47,12 @@ def test_the_printed_scores_are_those_of_the_written_predictions(folder):
     assert summary["log"]["dropped"] == {"no skill": {"rows": 1, "first_lines": [7]}}
 
 
+def test_the_predictions_name_their_versions(folder):
+    versions = json.loads((folder / "printed").read_text())["versions"]
+    written = pd.read_csv("p.csv", dtype=str).drop(columns=["row", "p"]).drop_duplicates()
+    assert written.to_dict("records") == [versions]
+
+
 def test_the_population_runs_with_its_own_curriculum_and_budget(capsys):
     students = load_population("students.json")
     assert {topic.topic for topic in students.curriculum.topics} == {ODD_SKILL, *TOPICS[1:]}

@@ -39,7 +39,8 @@ def test_json_is_the_grade_with_its_versions(grade):
     status, out, _ = grade("--source source.txt --response false.txt --subject physics --json")
     grader = Grader(fake_models())
     expected = grader.grade(SOURCE, RESPONSES[1], "physics").to_dict()
-    assert (status, json.loads(out)) == (0, expected | {"versions": grader.versions()})
+    versions = grader.versions() | {"environment": "teaching-env-v0"}
+    assert (status, json.loads(out)) == (0, expected | {"versions": versions})
     assert {*METRICS, "copy_rate", "composite", "reward", "passed", "findings"} <= expected.keys()
 
 

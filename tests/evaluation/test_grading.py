@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -10,6 +12,8 @@ from tutorium.errors import InputError, ModelError
 from tutorium.evaluation import grading_rows
 from tutorium.evaluation.grading import grade_file
 from tutorium.explanation import Grader
+
+VERSIONS = Grader(fake_models()).versions() | {"environment": "teaching-env-v0"}
 
 
 @pytest.fixture
@@ -39,7 +43,7 @@ def test_rows_are_the_graders_own_in_order_with_ids_and_versions(source, out):
     summary = grade(source, out)
     grader = Grader(fake_models())
     expected = [
-        {"id": number, **grader.grade(SOURCE, text).to_dict(), "versions": grader.versions()}
+        {"id": number, **grader.grade(SOURCE, text).to_dict(), "versions": VERSIONS}
         for number, text in enumerate(RESPONSES)
     ]
     assert read_rows(out) == expected
@@ -93,7 +97,8 @@ def test_each_bad_row_names_its_cause_and_the_rest_go_on(source, out, monkeypatc
     summary = grade(source, out, rows_at_once=rows_at_once)
     *errors, last = read_rows(out)
     for number, (result, (_, identifier, cause)) in enumerate(zip(errors, bad, strict=True), 1):
-        assert result.keys() == {"id", "error"}
+        assert result.keys() == {"id", "error", "versions"}
+        assert result["versions"] == VERSIONS
         assert result["id"] == identifier
         assert result["error"].startswith(f"line {number}: ")
         assert cause in result["error"]
@@ -222,3 +227,8 @@ def test_memory_holds_the_input_and_not_the_results(source, out):
     grade(source, out)  # imports and word lists
     # Decoding holds the bytes and the text at once.
     assert peak(60) < 2 * source.stat().st_size + 500_000
+
+
+def test_grading_a_file_does_not_import_the_simulators_compiler():
+    program = "import sys, tutorium.evaluation.grading; assert 'numba' not in sys.modules"
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from tutorium import teaching
 from tutorium.cli.grade_report import PLAIN_NAMES
 from tutorium.cli.model_options import add_models, models_from
 from tutorium.course import load_course
@@ -76,11 +77,17 @@ def run(options: argparse.Namespace) -> int:
             metrics=METRICS,
             plain_names=PLAIN_NAMES,
             pass_mark=PASS_MARK,
-            versions=versions() | grader.versions(),
+            versions=_versions(grader),
         )
         scratch.write_text(html, encoding="utf-8")
     print(f"\nOpen {page.resolve().as_uri()}")
     return 0
+
+
+def _versions(grader: Grader) -> dict[str, str]:
+    """The page has results of two environments."""
+    tutoring, explaining = versions(), teaching.versions(grader)
+    return explaining | {"environment": f"{tutoring['environment']}, {explaining['environment']}"}
 
 
 def _run_tutors(scenario: Scenario) -> list[Evaluation]:

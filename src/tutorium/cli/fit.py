@@ -61,8 +61,8 @@ def run(options: argparse.Namespace) -> int:
         result.save(scratch["out"])
         scratch["report"].write_text(report_page(result), encoding="utf-8")
         if options.predictions and result.predictions is not None:
-            rows = (f"{row},{p}\n" for row, p in enumerate(result.predictions.tolist(), 1))
-            scratch["predictions"].write_text("row,p\n" + "".join(rows), encoding="utf-8")
+            table = _prediction_table(result.predictions.tolist())
+            scratch["predictions"].write_text(table, encoding="utf-8")
     if options.json:
         print_json(result.summary() | outputs)
     else:
@@ -85,6 +85,16 @@ def _outputs(options: argparse.Namespace) -> dict[str, str]:
         {"the log": options.log, "--test": options.test},
     )
     return outputs
+
+
+def _prediction_table(chances: list[float]) -> str:
+    """The versions are columns, since CSV has no comments."""
+    from tutorium.evaluation.tutoring import versions
+
+    made_with = versions()
+    names, values = ",".join(made_with), ",".join(made_with.values())
+    rows = (f"{row},{p},{values}\n" for row, p in enumerate(chances, 1))
+    return f"row,p,{names}\n" + "".join(rows)
 
 
 def _print_summary(result: "Fit") -> None:

@@ -73,8 +73,8 @@ def _named(flags: set[str]) -> str:
 
 
 def _grade_one(options: argparse.Namespace) -> None:
-    from tutorium.evaluation.grading import result_of
     from tutorium.explanation import Grader
+    from tutorium.teaching import versions
 
     subject = canonical_subject(options.subject)
     source = read_text(options.source, max_bytes=_MAX_FILE_BYTES)
@@ -82,7 +82,7 @@ def _grade_one(options: argparse.Namespace) -> None:
     grader = Grader(models_from(options))
     grade = grader.grade(source, response, subject)
     if options.json:
-        print_json(result_of(grade, grader.versions()))
+        print_json(grade.to_dict() | {"versions": versions(grader)})
     else:
         print(grade_report(grade, subject))
 

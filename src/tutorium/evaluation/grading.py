@@ -8,11 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from tutorium import teaching
 from tutorium.errors import InputError, MissingExtraError, ModelError
 from tutorium.evaluation.grading_rows import Entry, entries_in, read_lines
 from tutorium.evaluation.mapping import Map
 from tutorium.evaluation.resumable import resumable
-from tutorium.explanation import Grade, Grader, GradeRequest
+from tutorium.explanation import Grader, GradeRequest
 from tutorium.explanation.backends import Models, load_models
 from tutorium.explanation.subjects import canonical_subject
 from tutorium.support.files import StrPath
@@ -57,7 +58,7 @@ def grade_file(
     total = _count_rows(source, lines)
     if Path(out).exists() and Path(out).samefile(source):
         raise InputError(f"{out} is the input; choose another file for the grades")
-    versions = _grader(models).versions()
+    versions = teaching.versions(_grader(models))
     job = {"input": _digest(source), "subject": subject, "versions": versions}
     with resumable(out, job, restart=restart) as rows:
         resumed = rows.done
@@ -70,11 +71,6 @@ def grade_file(
         if _digest(source) != job["input"]:
             raise InputError(f"{source} changed while it was being graded")
     return _summary(rows.written(), resumed, versions)
-
-
-def result_of(grade: Grade, versions: Mapping[str, object]) -> Result:
-    """A grade as it is printed and stored."""
-    return {**grade.to_dict(), "versions": versions}
 
 
 def _count_rows(path: Path, lines: Iterable[str]) -> int:
@@ -112,9 +108,9 @@ def _grade_entries(
     models: Models, versions: Mapping[str, object], subject: str | None, entries: Sequence[Entry]
 ) -> list[Result]:
     grader = _grader(models)
-    if grader.versions() != versions:
-        raise ModelError(f"a worker has {grader.versions()}, but the job needs {versions}")
-    return _results(grader, subject, entries)
+    if (own := teaching.versions(grader)) != versions:
+        raise ModelError(f"a worker has {own}, but the job needs {versions}")
+    return [result | {"versions": versions} for result in _results(grader, subject, entries)]
 
 
 def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> list[Result]:
@@ -128,8 +124,7 @@ def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> l
         cause = error if isinstance(error, InputError) else f"the grader failed: {error!r}"
         return [{"id": entries[0].id, "error": f"line {entries[0].line}: {cause}"}]
     return [
-        {"id": entry.id, **result_of(grade, grader.versions())}
-        for entry, grade in zip(entries, grades, strict=True)
+        {"id": entry.id, **grade.to_dict()} for entry, grade in zip(entries, grades, strict=True)
     ]
 
 

@@ -18,8 +18,6 @@ from tutorium.tutoring import Observation, StepResult
 if TYPE_CHECKING:
     from tutorium.explanation import Grade, Grader, GradeRequest
 
-ENVIRONMENT = "teaching-env"
-ENVIRONMENT_VERSION = "v0"
 TASK_ID = "explain"
 
 _CHOSEN_SEED_BITS = 32
@@ -43,11 +41,6 @@ def grade_request(excerpt: Excerpt, explanation: str) -> "GradeRequest":
     return GradeRequest(
         excerpt.text, explanation, excerpt.subject, excerpt.concepts, excerpt.prerequisites
     )
-
-
-def versions(grader: "Grader") -> dict[str, Any]:
-    """Everything that a result of this environment depends on."""
-    return {**grader.versions(), "environment": f"{ENVIRONMENT}-{ENVIRONMENT_VERSION}"}
 
 
 class TeachingEpisode:
