@@ -6,6 +6,7 @@ import sys
 from tutorium.cli.model_options import add_models
 from tutorium.server import Settings, create_app
 from tutorium.server.running import LOOPBACK, PORT, allow_connections, listen, server_for, url_of
+from tutorium.support.addresses import LOOPBACK_HOSTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     with listen(options.host, options.port) as listener:
         _say("warming up; the first start ever compiles the simulator")
         app.state.warm_up()  # here, a model that fails to load is a message and not a traceback
-        if settings.token is None and options.host not in (LOOPBACK, "localhost", "::1"):
+        if settings.token is None and options.host not in LOOPBACK_HOSTS:
             _say("there is no token, so anyone who can reach this machine can use the server")
         _say(f"serving on {url_of(listener)} (playground at /web, routes at /docs)")
         server_for(app).run([listener])

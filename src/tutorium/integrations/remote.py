@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 
 from tutorium.errors import InputError, ModelError
-from tutorium.support.addresses import TOKEN_VARIABLE, authorization, check_url
+from tutorium.support.addresses import TOKEN_VARIABLE, authorization, check_url, may_use_proxy
 from tutorium.support.files import MEGABYTE
 
 ROUTE = "/explain/grade_batch"
@@ -43,7 +43,9 @@ class RemoteGrader:
         root = self.url.rstrip("/").removesuffix(ROUTE).removesuffix("/explain")
         headers = {"Content-Type": "application/json"} | authorization(self.token)
         timeout = httpx.Timeout(_SECONDS_TO_START + _SECONDS_AN_ITEM * len(items), connect=10.0)
-        with httpx.Client(base_url=root, headers=headers, timeout=timeout) as client:
+        with httpx.Client(
+            base_url=root, headers=headers, timeout=timeout, trust_env=may_use_proxy(root)
+        ) as client:
             return [grade for part in _parts(items) for grade in self._grade(client, part)]
 
     def _grade(self, client: httpx.Client, part: list[str]) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ import os
 from tutorium.errors import InputError
 
 TOKEN_VARIABLE = "TUTORIUM_TOKEN"
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 
 def check_url(what: str, url: str) -> None:
@@ -16,6 +17,13 @@ def check_url(what: str, url: str) -> None:
         raise InputError(f"{what} is not valid: {error}") from error
     if address.scheme not in ("http", "https") or not address.host:
         raise InputError(f"{what} must start with http:// or https:// and a host: {url}")
+
+
+def may_use_proxy(url: str) -> bool:
+    """A proxy cannot reach our loopback."""
+    import httpx
+
+    return httpx.URL(url).host not in LOOPBACK_HOSTS
 
 
 def check_secret(what: str, secret: str) -> None:

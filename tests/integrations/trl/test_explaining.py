@@ -183,3 +183,12 @@ def test_a_server_that_stays_down_raises():
         reward = ExplanationReward(url=f"http://127.0.0.1:{unanswered.getsockname()[1]}")
         with pytest.raises(ModelError, match="no answer"):
             reward(**STEP)
+
+
+def test_a_server_on_this_machine_is_not_asked_through_a_proxy(url, monkeypatch):
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert ExplanationReward(url=url, token="secret")(**STEP) == REWARDS

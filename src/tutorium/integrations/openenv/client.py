@@ -20,10 +20,9 @@ from tutorium.integrations.openenv.models import (
     TutoringObservation,
 )
 from tutorium.student import Curriculum
-from tutorium.support.addresses import authorization, check_url
+from tutorium.support.addresses import authorization, check_url, may_use_proxy
 from tutorium.tutoring.tasks import DEFAULT_TASK
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Shorter than uvicorn's five seconds, so that no step is sent on a connection as it closes.
 _KEEP_ALIVE_SECONDS = 2.0
 _ERRORS = {409: EpisodeStateError, 413: InputError, 422: InputError, 503: ModelError}
@@ -36,13 +35,12 @@ class ServerError(TutoriumError):
 def connect(url: str, token: str | None = None, timeout: float = 600.0) -> httpx.Client:
     """An HTTP client for a server. The token defaults to `TUTORIUM_TOKEN`."""
     check_url("the server's URL", url)
-    address = httpx.URL(url)
     return httpx.Client(
-        base_url=address,
+        base_url=url,
         headers=authorization(token),
         timeout=httpx.Timeout(timeout, connect=10.0),
         limits=httpx.Limits(keepalive_expiry=_KEEP_ALIVE_SECONDS),
-        trust_env=address.host not in _LOOPBACK,  # a proxy cannot reach our loopback
+        trust_env=may_use_proxy(url),
     )
 
 
