@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from tests.mocks.commands import (
@@ -79,3 +80,7 @@ def test_of_two_steps_graded_together_only_the_first_counts(episode):
 def test_observations_share_no_memory(episode):
     episode.step({"explanation": "Water."}, GRADER).observation["grade"]["findings"].clear()
     assert episode.observation()["grade"]["findings"]
+
+
+def test_the_state_is_json_when_the_seed_comes_from_numpy():
+    assert json.loads(json.dumps(TeachingEpisode(seed=np.int64(3)).state()))["seed"] == 3

@@ -1,6 +1,5 @@
 """One episode of lesson-env."""
 
-import secrets
 from collections.abc import Mapping
 from copy import deepcopy
 from statistics import fmean
@@ -17,10 +16,9 @@ from tutorium.student import Topic
 from tutorium.student.formulas import PREPARED_AT
 from tutorium.support.checks import unknown, validated
 from tutorium.teaching import SYSTEM_PROMPT, Explanation, grade_request
-from tutorium.teaching.episode import ExplanationLike
+from tutorium.teaching.episode import ExplanationLike, given_or_random
 from tutorium.tutoring import Action, Episode, Observation, StepResult
 from tutorium.tutoring.actions import ActionLike, as_action
-from tutorium.tutoring.batch import checked_seed
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grader
@@ -31,7 +29,6 @@ STEPS_A_TURN = 2
 
 Kind = Literal["action", "explanation"]
 
-_CHOSEN_SEED_BITS = 32
 _CHOOSE = "Choose one of the topics, and how to teach it: send " + ", ".join(Action.model_fields)
 _STUDENT_FIELDS = (
     "masteries",
@@ -70,7 +67,7 @@ class LessonEpisode:
 
     def __init__(self, lessons: Lessons | None = None, seed: int | None = None) -> None:
         self._lessons = Lessons() if lessons is None else lessons
-        self._seed = secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else checked_seed(seed)
+        self._seed = given_or_random(seed)
         self.plan = self._lessons.plan(self._seed)
         self._tutoring = Episode(self.plan.scenario, self._seed)
         self._choice: _Choice | None = None

@@ -14,6 +14,7 @@ from tutorium.support.checks import validated
 from tutorium.teaching.passages import Passages
 from tutorium.teaching.prompt import SYSTEM_PROMPT
 from tutorium.tutoring import Observation, StepResult
+from tutorium.tutoring.batch import checked_seed
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grade, Grader, GradeRequest
@@ -43,6 +44,10 @@ def grade_request(excerpt: Excerpt, explanation: str) -> "GradeRequest":
     )
 
 
+def given_or_random(seed: int | None) -> int:
+    return secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else checked_seed(seed)
+
+
 class TeachingEpisode:
     """`teaching-env`: the tutor explains one passage.
 
@@ -65,7 +70,7 @@ class TeachingEpisode:
         passage_id: str | None = None,
     ) -> None:
         passages = Passages() if passages is None else passages
-        self._seed = secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else seed
+        self._seed = given_or_random(seed)
         chosen = passages.choose(self._seed, subject)
         self.excerpt = chosen if passage_id is None else passages.find(passage_id)
         self._grade: dict[str, Any] | None = None
