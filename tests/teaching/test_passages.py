@@ -43,3 +43,8 @@ def test_what_the_course_lacks_is_named_with_what_it_has(tmp_path):
 def test_a_seed_is_a_whole_number(seed):
     with pytest.raises(InputError, match="seed"):
         TEST.choose(seed)
+
+
+def test_a_course_without_subjects_says_that_there_is_none_to_choose(tmp_path):
+    with pytest.raises(InputError, match="'physics'; there is none to choose from"):
+        Passages(write_course(tmp_path, YEAST)).choose(0, "physics")

@@ -9,8 +9,7 @@ from tutorium.cli import EXIT_BAD_INPUT
 from tutorium.cli.options import add_json, print_json
 from tutorium.course import Ingestion, ingest
 from tutorium.explanation.subjects import SUBJECTS
-
-_MOST_SKIPPED_NAMED = 8
+from tutorium.support.checks import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,8 +92,7 @@ def _print_summary(ingestion: Ingestion, out: str, report: str | None) -> None:
     for file, cause in ingestion.skipped.items():
         skipped[cause].append(file)
     for cause, files in skipped.items():
-        more = f" and {len(files) - _MOST_SKIPPED_NAMED} more" * (len(files) > _MOST_SKIPPED_NAMED)
-        print(f"Skipped as {cause}: {', '.join(files[:_MOST_SKIPPED_NAMED])}{more}")
+        print(f"Skipped as {cause}: {listed(files)}")
     if without_subject := sum(excerpt.subject is None for excerpt in ingestion.excerpts):
         print(
             f"No subject for {_count(without_subject, 'excerpt')}, so the grader will use its "

@@ -11,7 +11,7 @@ from tutorium.course import Excerpt, load_course
 from tutorium.errors import InputError
 from tutorium.lesson.syllabus import at_difficulty, curriculum_for, passages_by_topic
 from tutorium.student import Curriculum, Population, Topic, load_curriculum, load_population
-from tutorium.support.checks import whole_number
+from tutorium.support.checks import listed, whole_number
 from tutorium.support.files import StrPath
 from tutorium.tutoring import Action, Scenario, Task
 
@@ -28,7 +28,6 @@ TASK = Task(
     success_threshold=0.35,
 )
 
-_MOST_NAMES_SHOWN = 8
 _REMEDY = "tutorium ingest FILE --topic TOPIC"
 
 logger = logging.getLogger("tutorium.lesson")
@@ -156,23 +155,18 @@ class Lessons:
         missing = [topic.topic for n, topic in enumerate(topics) if n not in self._passages]
         if not self._passages:
             raise InputError(
-                f"{course} has no passage for any topic of the curriculum ({_some(missing)}); "
+                f"{course} has no passage for any topic of the curriculum ({listed(missing)}); "
                 f"a lesson needs a course whose rows name them: {_REMEDY}"
             )
         if missing and warn:
             message = "%s has no passage for %d of the %d topics, so no lesson has them: %s"
-            logger.warning(message, course, len(missing), len(topics), _some(missing))
+            logger.warning(message, course, len(missing), len(topics), listed(missing))
 
     def _check_rows(self, course: StrPath, excerpts: Sequence[Excerpt]) -> None:
         used = {excerpt.id for excerpt in self.excerpts}
         if unused := [excerpt.id for excerpt in excerpts if excerpt.id not in used]:
             message = "%s: no lesson has the rows that fit no topic (%s); name theirs: %s"
-            logger.warning(message, course, _some(unused), _REMEDY)
-
-
-def _some(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMES_SHOWN
-    return ", ".join(names[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+            logger.warning(message, course, listed(unused), _REMEDY)
 
 
 def _lot(seed: int, name: object) -> bytes:

@@ -2,7 +2,7 @@
 
 import reprlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from numbers import Integral
 from typing import TypeVar
@@ -25,13 +25,17 @@ _brief.maxstring = 80
 _brief.maxlevel = 2
 
 
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first `most` names, and a count of the rest."""
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
+
+
 def unknown(kind: str, value: object, choices: Iterable[object]) -> InputError:
     """The error for a value that is not one of `choices`."""
-    names = [str(choice) for choice in choices]
-    shown = ", ".join(names[:_MOST_CHOICES_SHOWN])
-    if len(names) > _MOST_CHOICES_SHOWN:
-        shown += f" and {len(names) - _MOST_CHOICES_SHOWN} more"
-    return InputError(f"unknown {kind} {_brief.repr(value)}; choose from {shown}")
+    shown = listed([str(choice) for choice in choices], _MOST_CHOICES_SHOWN)
+    remedy = f"choose from {shown}" if shown else "there is none to choose from"
+    return InputError(f"unknown {kind} {_brief.repr(value)}; {remedy}")
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
