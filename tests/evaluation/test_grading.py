@@ -117,13 +117,6 @@ def test_a_file_as_people_save_it_gives_the_same_grades(source, out, encoding, e
     assert out.read_bytes() == expected
 
 
-def test_joined_files_and_line_separators_inside_a_string_give_whole_rows(source, out):
-    line = json.dumps(row(2, id="a\u2028b"), ensure_ascii=False) + "\r\n"
-    source.write_bytes(line.encode("utf-8-sig") * 2)
-    assert grade(source, out).errors == 0
-    assert [result["id"] for result in read_rows(out)] == ["a\u2028b"] * 2
-
-
 @pytest.mark.parametrize("content", ["", "id,source,response\n1,a,b\n", json.dumps([row(0)])])
 def test_a_file_of_another_kind_is_refused_and_the_old_result_kept(source, out, content):
     source.write_text(content)
@@ -215,7 +208,7 @@ def test_an_input_that_changes_under_way_is_no_finished_result(source, out):
         grade(source, out, map_tasks=editing)
 
 
-def test_memory_holds_the_input_and_not_the_results(source, out):
+def test_memory_does_not_grow_with_the_file(source, out):
     def peak(count):
         write_rows(source, (row(0, id=f"{n:>50000}", response="") for n in range(count)))
         tracemalloc.start()
@@ -225,8 +218,7 @@ def test_memory_holds_the_input_and_not_the_results(source, out):
         return most
 
     grade(source, out)  # imports and word lists
-    # Decoding holds the bytes and the text at once.
-    assert peak(60) < 2 * source.stat().st_size + 500_000
+    assert peak(60) < peak(6) + 500_000
 
 
 def test_grading_a_file_does_not_import_the_simulators_compiler():

@@ -1,4 +1,4 @@
-"""Grading a file of explanations: in order, and on from where it stopped."""
+"""Grading a file of explanations: in order, in flat memory, and on from where it stopped."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 from tutorium import teaching
 from tutorium.errors import InputError, MissingExtraError, ModelError
-from tutorium.evaluation.grading_rows import Entry, entries_in, read_lines
+from tutorium.evaluation.grading_rows import Entry, read_entries
 from tutorium.evaluation.mapping import Map
 from tutorium.evaluation.resumable import resumable
 from tutorium.explanation import Grader, GradeRequest
@@ -54,15 +54,14 @@ def grade_file(
     source, models, subject = Path(source), models or load_models(), canonical_subject(subject)
     if rows_at_once < 1:
         raise InputError(f"rows_at_once must be at least 1, not {rows_at_once}")
-    lines = read_lines(source)
-    total = _count_rows(source, lines)
+    total = _count_rows(source)
     if Path(out).exists() and Path(out).samefile(source):
         raise InputError(f"{out} is the input; choose another file for the grades")
     versions = teaching.versions(_grader(models))
     job = {"input": _digest(source), "subject": subject, "versions": versions}
     with resumable(out, job, restart=restart) as rows:
         resumed = rows.done
-        tasks = _chunks(islice(entries_in(lines), resumed, None), rows_at_once)
+        tasks = _chunks(islice(read_entries(source), resumed, total), rows_at_once)
         results = map_tasks(partial(_grade_entries, models, versions, subject), tasks)
         with progress_bar("Grading", total - resumed, "row") as progress:
             for result in chain.from_iterable(results):
@@ -73,13 +72,18 @@ def grade_file(
     return _summary(rows.written(), resumed, versions)
 
 
-def _count_rows(path: Path, lines: Iterable[str]) -> int:
+def _count_rows(path: Path) -> int:
     """Refuses a file of another kind before any work is done or any result replaced."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot read {path}: it is not a regular file")
     count, usable, first = 0, False, None
-    for entry in entries_in(lines):
-        count += 1
-        usable |= entry.id is not None
-        first = first or entry
+    try:
+        for entry in read_entries(path):
+            count += 1
+            usable |= entry.id is not None
+            first = first or entry
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
     if not usable:
         cause = f"line {first.line}: {first.problem}" if first else "it is empty"
         raise InputError(

@@ -1,7 +1,9 @@
-"""Reading a JSON Lines file of explanations to grade."""
+"""Reading a JSON Lines file of explanations to grade, one row at a time."""
 
+import codecs
+import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,29 +37,27 @@ class Entry:
     problem: str = ""
 
 
-def read_lines(path: Path) -> list[str]:
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot read {path}: it is not a regular file")
-    try:
-        # Not splitlines(), which also cuts at separators that JSON allows inside a string.
-        return decode(path.read_bytes(), path).split("\n")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-
-
-def entries_in(lines: Iterable[str]) -> Iterator[Entry]:
+def read_entries(path: Path) -> Iterator[Entry]:
     """An entry for every line that is not blank."""
-    for number, line in enumerate(lines, start=1):
-        if len(line) > MAX_LINE:
-            yield Entry(number, problem=f"longer than the limit of {MAX_LINE:,} characters")
-        # Files that were joined end to end have a byte-order mark at each seam.
-        elif text := line.lstrip("\ufeff").strip():
-            yield _entry(number, text)
+    with path.open("rb") as raw:
+        wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        encoding, errors = ("utf-16", "replace") if wide else ("utf-8-sig", "surrogateescape")
+        with io.TextIOWrapper(raw, encoding, errors) as file:
+            for number, text in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), start=1):
+                if len(text.rstrip("\n")) > MAX_LINE:
+                    while text and not text.endswith("\n"):
+                        text = file.readline(MAX_LINE)
+                    yield Entry(number, problem=f"longer than the limit of {MAX_LINE:,} characters")
+                # Files that were joined end to end have a byte-order mark at each seam.
+                elif text := text.lstrip("\ufeff").strip():
+                    yield _entry(number, text)
 
 
 def _entry(line: int, text: str) -> Entry:
     try:
-        data = json.loads(text)
+        data = json.loads(_repaired(text))
+    except InputError as error:
+        return Entry(line, problem=str(error))
     except json.JSONDecodeError as error:
         return Entry(line, problem=f"not JSON (column {error.colno}: {error.msg})")
     except (ValueError, RecursionError):
@@ -73,3 +73,12 @@ def _entry(line: int, text: str) -> Entry:
         return Entry(line, identifier, Row.model_validate(data | {"subject": named_subject(data)}))
     except ValidationError as error:
         return Entry(line, identifier, problem=describe(error))
+
+
+def _repaired(text: str) -> str:
+    """The line, read again as Windows-1252 if it was not UTF-8."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return decode(text.encode(errors="surrogateescape"), "the line")
+    return text
