@@ -14,12 +14,11 @@ from tutorium.support.checks import validated
 from tutorium.teaching.passages import Passages
 from tutorium.teaching.prompt import SYSTEM_PROMPT
 from tutorium.tutoring import Observation, StepResult
+from tutorium.tutoring.batch import checked_seed
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grade, Grader, GradeRequest
 
-ENVIRONMENT = "teaching-env"
-ENVIRONMENT_VERSION = "v0"
 TASK_ID = "explain"
 
 _CHOSEN_SEED_BITS = 32
@@ -45,9 +44,8 @@ def grade_request(excerpt: Excerpt, explanation: str) -> "GradeRequest":
     )
 
 
-def versions(grader: "Grader") -> dict[str, Any]:
-    """Everything that a result of this environment depends on."""
-    return {**grader.versions(), "environment": f"{ENVIRONMENT}-{ENVIRONMENT_VERSION}"}
+def given_or_random(seed: int | None) -> int:
+    return secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else checked_seed(seed)
 
 
 class TeachingEpisode:
@@ -72,7 +70,7 @@ class TeachingEpisode:
         passage_id: str | None = None,
     ) -> None:
         passages = Passages() if passages is None else passages
-        self._seed = secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else seed
+        self._seed = given_or_random(seed)
         chosen = passages.choose(self._seed, subject)
         self.excerpt = chosen if passage_id is None else passages.find(passage_id)
         self._grade: dict[str, Any] | None = None
