@@ -17,7 +17,7 @@ def plain_rows(monkeypatch):
 
 def started(task="single_subject_mastery", **options):
     env = TutoringEnv()
-    env.reset(**tutoring_dataset(task, 1, **options)[0])
+    env.reset(**tutoring_dataset(task, 1, seed=0, **options)[0])
     return env
 
 

@@ -9,7 +9,7 @@ from tutorium.errors import InputError
 from tutorium.integrations.trl.rows import seeded_episodes
 from tutorium.support.files import StrPath
 from tutorium.tutoring import Episode, Observation, Scenario
-from tutorium.tutoring.tasks import DEFAULT_TASK
+from tutorium.tutoring.tasks import DEFAULT_TASK, SPLIT_SEEDS
 from tutorium.tutors import prompts
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def tutoring_dataset(
     task: str = DEFAULT_TASK,
     episodes: int = 1000,
     *,
-    seed: int = 0,
+    seed: int = SPLIT_SEEDS["train"].start,
     students: StrPath | None = None,
     curriculum: StrPath | None = None,
     max_steps: int | None = None,
