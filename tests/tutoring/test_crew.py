@@ -1,4 +1,7 @@
 import copy
+import os
+import subprocess
+import sys
 import threading
 import time
 from collections import Counter
@@ -38,3 +41,87 @@ def test_a_helpers_error_reaches_the_caller_and_a_copy_of_the_crew_works():
     for each in (crew, copy.deepcopy(crew)):
         each.run([partial(done.append, 1)] * 2)
     assert done == [1] * 4
+
+
+@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
+def test_no_job_outlives_a_run_that_fails(error):
+    together, finished = threading.Barrier(2, timeout=30), []
+
+    def fail():
+        together.wait()
+        raise error
+
+    def slow():
+        together.wait()
+        time.sleep(0.05)
+        finished.append(True)
+
+    with pytest.raises(error):
+        Crew().run([fail, slow])
+    assert finished
+
+
+PRELUDE = """
+import os, signal, threading, time
+from tutorium.tutoring.crew import Crew
+
+crew = Crew()
+
+def in_a_fork(work):
+    if os.fork() == 0:
+        signal.alarm(15)
+        work()
+        print("done", flush=True)
+        os._exit(0)
+    os.wait()
+"""
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+
+
+def assert_done(script):
+    command = [sys.executable, "-c", PRELUDE + script]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.stdout == "done\n", result.stderr
+
+
+@needs_fork
+def test_a_child_forked_just_after_the_first_run_can_compile():
+    assert_done("""
+import numba
+numba.njit(lambda: 0)()
+crew.run([lambda: time.sleep(0.002), int])
+in_a_fork(numba.njit(lambda: 1))
+""")
+
+
+@needs_fork
+def test_a_child_forked_while_helpers_watch_gets_helpers_of_its_own():
+    assert_done("""
+help_once = crew._help
+crew._help = lambda: (help_once(), time.sleep(0.5))
+crew.run([int, int])
+together = threading.Barrier(2, timeout=5)
+in_a_fork(lambda: crew.run([together.wait] * 2))
+""")
+
+
+def test_a_thread_that_outlives_the_main_one_does_the_jobs_itself():
+    assert_done("""
+def late():
+    threading.main_thread().join()
+    crew.run([int, lambda: print("done")])
+
+threading.Thread(target=late).start()
+""")
+
+
+def test_an_interrupt_in_a_job_that_the_caller_took_over_drops_the_rest(monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    crew, done = Crew(), []
+    monkeypatch.setattr(crew, "_help", int)
+    with pytest.raises(KeyboardInterrupt):
+        crew.run([int, interrupt, partial(done.append, "stale")])
+    crew.run([int, partial(done.append, "fresh")])
+    assert done == ["fresh"]

@@ -7,7 +7,8 @@ that waits first watches a flag for a moment, outside the GIL, and only then goe
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -62,6 +63,7 @@ class Crew:
     def __init__(self) -> None:
         self._waiting: deque[tuple[Job, Future[None]]] = deque()
         self._shifts: list[Future[None]] = []
+        self._process: int | None = None
         self._posted, self._finished = np.zeros((2, 16), np.int64)
 
     def __reduce__(self) -> tuple[type["Crew"], tuple[()]]:
@@ -73,30 +75,48 @@ class Crew:
         results: list[Future[None]] = [Future() for _ in others]
         self._finished[0] = 0
         self._waiting.extend(zip(others, results, strict=True))
+        try:
+            self._call_helpers(len(others))
+            self._posted[0] += 1
+            mine()
+            self._do_waiting(helping=False)
+            if self._finished[0] < len(others):
+                _watch(self._finished, len(others))
+            for result in results:
+                result.result()
+        except BaseException:
+            # A job that outlived this step would write to the arrays during the next.
+            self._waiting.clear()
+            wait([result for result in results if not result.cancel()])
+            raise
+
+    def _call_helpers(self, count: int) -> None:
+        process = os.getpid()
+        if process != self._process:  # the parent's shifts never end in a forked child
+            self._process, self._shifts = process, []
+            # Left to a helper, compiling could outlast the step, and a fork would copy its lock.
+            _watch(self._posted, 0)
         self._shifts = [shift for shift in self._shifts if not shift.done()]
-        while len(self._shifts) < len(others):
-            self._shifts.append(_pool(os.getpid()).submit(self._help))
-        self._posted[0] += 1
-        mine()
-        self._do_waiting()
-        if self._finished[0] < len(others):
-            _watch(self._finished, len(others))
-        for result in results:
-            result.result()
+        with suppress(RuntimeError):  # no thread can be had, as once the main one has ended
+            while len(self._shifts) < count:
+                self._shifts.append(_pool(process).submit(self._help))
 
     def _help(self) -> None:
         while True:
             seen = int(self._posted[0])
-            self._do_waiting()
+            self._do_waiting(helping=True)
             if not _watch(self._posted, seen + 1):
                 return
 
-    def _do_waiting(self) -> None:
+    def _do_waiting(self, *, helping: bool) -> None:
         while True:
             try:
                 job, result = self._waiting.popleft()
             except IndexError:
                 return
+            # The caller's jobs stay pending, so that after an interrupt it never waits for itself.
+            if helping and not result.set_running_or_notify_cancel():
+                continue
             try:
                 result.set_result(job())
             except Exception as error:
