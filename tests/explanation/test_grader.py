@@ -1,8 +1,11 @@
 import json
 import math
 import pickle
+import time
 import unicodedata
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +14,11 @@ from tests.explanation.fakes import WordNli, fake_models
 from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium.errors import InputError
 from tutorium.explanation import METRICS, SUBJECTS, Grader, GradeRequest, limits
+from tutorium.explanation.markup import read_page
+from tutorium.explanation.response import analyse_response
+from tutorium.explanation.source import analyse_source
 from tutorium.explanation.subjects import weights_for
+from tutorium.explanation.verdicts import judge
 
 
 @pytest.fixture(scope="module")
@@ -143,3 +150,39 @@ def test_any_response_gets_scores_from_zero_to_one(grader, pieces):
     scores = [*(grade[name] for name in METRICS), *grade.guards.values(), grade.reward]
     assert all(0 <= score <= 1 for score in scores)
     json.dumps(grade.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize("text", ["Therefore.", "For example:", "# In summary", "Thus. Hence, x."])
+def test_sentences_of_connectives_alone_are_graded_and_earn_nothing(grader, text):
+    assert 0 < grader.grade(SOURCE, text).reward < 0.01
+    assert 0 < grader.grade(text, text).reward < 0.01
+    assert grader.grade(SOURCE, f"{GOOD}\n\n{text}").reward < grader.grade(SOURCE, GOOD).reward
+
+
+def test_connectives_in_the_source_do_not_hide_a_verbatim_copy(grader):
+    source = f"{SOURCE} Therefore current flows. For example:\n\nHowever, wires resist."
+    assert grader.grade(source, source).copy_rate == 1
+
+
+def test_a_block_of_question_marks_is_read_in_linear_time(grader):
+    grader.grade(SOURCE, GOOD)
+    start = time.process_time()
+    grader.grade(SOURCE, f"```\n{'?' * 10_000}a\n```")
+    assert time.process_time() - start < 1
+
+
+def test_the_similarities_are_not_scanned_again_for_every_claim():
+    class Counted(np.ndarray):
+        scans = 0
+
+        def max(self, *arguments, **options):
+            Counted.scans += 1
+            return np.asarray(self).max(*arguments, **options)
+
+    models, page = fake_models(), read_page(GOOD)
+    source = analyse_source(SOURCE, None, None, models)
+    vectors = models.embedder.embed([sentence.text for sentence in page.sentences])
+    response = analyse_response(page, vectors, source)
+    response = replace(response, similarity=response.similarity.view(Counted))
+    judge([(source, response)], models.nli, None)
+    assert Counted.scans == 1

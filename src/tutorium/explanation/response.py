@@ -6,6 +6,7 @@ Nothing here looks at the order of the sentences, except to tell a repeat from i
 import operator
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -70,12 +71,12 @@ class Response:
     garbled: Scores
     foreign: Scores
 
-    @property
+    @cached_property
     def waste(self) -> Scores:
         waste: Scores = np.maximum.reduce([self.chatter, self.repeated, self.stray, self.foreign])
         return waste
 
-    @property
+    @cached_property
     def closeness(self) -> Scores:
         closeness: Scores = self.similarity.max(axis=1)
         return closeness

@@ -9,7 +9,7 @@ from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
 from tutorium.explanation.words import is_content, is_empty, is_link, is_verb, stem
 
-_QUESTION = re.compile(r"\?\W*$")
+_QUESTION = re.compile(r"\?[^\w?]*+$")
 _OPERATOR = re.compile(r"[=<>≈→×^]")
 _WORDS_A_LINK = 12
 
