@@ -4,7 +4,8 @@ import numpy as np
 
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
-from tutorium.explanation.words import is_content, is_empty, word_pairs
+from tutorium.explanation.vagueness import is_empty
+from tutorium.explanation.words import is_content, word_pairs
 
 
 def wording(words: list[str], nearness: Scores, source: Source) -> float:

@@ -7,7 +7,8 @@ import numpy as np
 from tutorium.explanation.markup import Sentence
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
-from tutorium.explanation.words import is_content, is_empty, is_link, is_verb, stem
+from tutorium.explanation.vagueness import is_empty, is_link
+from tutorium.explanation.words import is_content, is_verb, stem
 
 _QUESTION = re.compile(r"\?[^\w?]*+$")
 _OPERATOR = re.compile(r"[=<>≈→×^]")

@@ -4,7 +4,8 @@ import numpy as np
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.scales import share
-from tutorium.explanation.words import is_content, is_empty
+from tutorium.explanation.vagueness import is_empty
+from tutorium.explanation.words import is_content
 
 # Plain expository English has about this share, and a telegram should earn no more.
 _FULL_DENSITY = 0.5
