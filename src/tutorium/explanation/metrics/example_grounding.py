@@ -7,6 +7,7 @@ import numpy as np
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.grade import Finding
 from tutorium.explanation.scales import Scores, ramp
+from tutorium.explanation.words import is_number
 
 _INVITATION = re.compile(
     r"\b(?:imagine|suppose|picture (?:a|an|the|you\w*|\w+ \w+s)|pretend|think (?:of|about)"
@@ -19,7 +20,7 @@ _INVITATION = re.compile(
 def example_grounding(evidence: Evidence) -> Measure:
     response, verdicts = evidence.response, evidence.verdicts
     examples = example_chances([sentence.text for sentence in response.sentences], response.example)
-    has_numbers = [sum(word[0].isdigit() for word in words) > 1 for words in response.words]
+    has_numbers = [sum(map(is_number, words)) > 1 for words in response.words]
     examples = np.maximum(examples, 0.8 * np.array(has_numbers))
     examples = np.maximum(examples, 0.5 * response.of_kind("code"))
     # An example counts when it is close to the source, or to a sentence that is.

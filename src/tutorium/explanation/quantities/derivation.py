@@ -10,7 +10,7 @@ _MAX_VALUES = 16
 
 
 def _values(known: list[Number]) -> list[float]:
-    amounts = (n.base if n.percent else n.value for n in known)
+    amounts = (n.amount for n in known)
     return [value for value in dict.fromkeys(amounts) if 1e-100 < value < 1e100][:_MAX_VALUES]
 
 
@@ -22,7 +22,7 @@ def one_step(known: list[Number]) -> list[float]:
     values = _values(known)
     results = [v for i, a in enumerate(values) for b in values[:i] for v in _combined(a, b)]
     results += [1 - value for value in values if value < 1]
-    return [*results, sum(n.base if n.percent else n.value for n in known)]
+    return [*results, sum(n.amount for n in known)]
 
 
 def _is_among(number: Number, results: Iterable[float], roughly: bool) -> bool:

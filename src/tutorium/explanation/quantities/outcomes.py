@@ -239,8 +239,7 @@ def _concluded(outcome: _Outcome) -> str | None:
         return None
     if any(map(result.agrees_with, outcome.within(_BEFORE) + outcome.elsewhere)):
         return None
-    shown = number.base if number.percent else number.value
-    if not any(0.5 <= value / shown <= 2 for value in one_step([m.number for m in givens])):
+    if not any(0.5 <= value / number.amount <= 2 for value in one_step([m.number for m in givens])):
         return None
     if is_within_two_steps(number, [m.number for m in outcome.within(3)[-7:]]):
         return None

@@ -43,13 +43,9 @@ def _outline(statement: Statement) -> tuple[str, ...]:
     )
 
 
-def _value(number: Number) -> float:
-    return number.base if number.percent else number.value
-
-
 def _holds(sign: str, first: Number, second: Number, total: Number) -> bool:
     operation = _OPERATIONS[sign]
-    values = (operation(_value(first), _value(second)), operation(first.base, second.base))
+    values = (operation(first.amount, second.amount), operation(first.base, second.base))
     slack = 0.02 * (sign == "×" and min(first.step, second.step) < 1)
     scales = (0.01 if total.percent else 1.0, total.scale)
     return any(states(total, v / s, slack=slack) for v, s in zip(values, scales, strict=True))
@@ -74,7 +70,7 @@ def _odd_one_out(rows: list[Statement]) -> Iterator[QuantityError]:
                 odd = holds.index(False)
                 if "total" in rows[odd].text.lower()[:12]:
                     continue
-                first, second, total = (show(_value(table[odd][column])) for column in (i, j, k))
+                first, second, total = (show(table[odd][column].amount) for column in (i, j, k))
                 message = f"{first} {sign} {second} is not {total}, as the lines beside it require."
                 yield QuantityError(rows[odd].sentence, "arithmetic", 0.8, message)
                 return

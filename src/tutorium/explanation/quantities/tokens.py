@@ -58,6 +58,11 @@ class Number:
         """The value in base units; a percentage as a share."""
         return self.value * self.scale
 
+    @property
+    def amount(self) -> float:
+        """The value in the unit written; a percentage as a share."""
+        return self.base if self.percent else self.value
+
 
 @dataclass(frozen=True, slots=True)
 class Token:

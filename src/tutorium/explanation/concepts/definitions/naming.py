@@ -165,7 +165,7 @@ def mentioned_terms(text: Reader) -> Iterator[Cue]:
         after = index + 1 + (text.word(index + 1) in {"of", ","})
         if is_label != has_of and word != "expression" and text.phrase_at(after):
             for cue in names_at(text, after):
-                strength = NAMED if is_label else GLOSSED if has_of else HINTED
+                strength = NAMED if is_label else GLOSSED
                 yield Cue(cue.phrase, strength, defines=is_label)
         elif word == "word" and text.phrase_at(after):
             strength = DEFINED if text.word(index - 2) in {"use", "uses"} else HINTED
