@@ -162,3 +162,13 @@ def test_a_step_after_the_end_is_refused():
 def test_bad_arguments_name_the_valid_choices(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+def test_an_abandoned_episode_ends_as_one_whose_steps_were_skipped():
+    abandoned, skipped = Episode(seed=0), Episode(seed=0)
+    for episode in (abandoned, skipped):
+        episode.step(Action.from_code(0, episode.scenario.curriculum))
+    abandoned.abandon()
+    while not skipped.done:
+        skipped.skip()
+    assert abandoned.observation() == skipped.observation()

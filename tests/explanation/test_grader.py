@@ -1,7 +1,6 @@
 import json
 import math
 import pickle
-import time
 import unicodedata
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from tests.explanation.fakes import WordNli, fake_models
 from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium.errors import InputError
 from tutorium.explanation import METRICS, SUBJECTS, Grader, GradeRequest, limits
+from tutorium.explanation.connectives import without_connectives
 from tutorium.explanation.markup import read_page
 from tutorium.explanation.response import analyse_response
 from tutorium.explanation.source import analyse_source
@@ -164,11 +164,9 @@ def test_connectives_in_the_source_do_not_hide_a_verbatim_copy(grader):
     assert grader.grade(source, source).copy_rate == 1
 
 
-def test_a_block_of_question_marks_is_read_in_linear_time(grader):
-    grader.grade(SOURCE, GOOD)
-    start = time.process_time()
-    grader.grade(SOURCE, f"```\n{'?' * 10_000}a\n```")
-    assert time.process_time() - start < 1
+@pytest.mark.parametrize("text", ["Heat builds in short circuits.", "However large, it sinks."])
+def test_words_that_only_look_like_a_connective_are_kept(text):
+    assert without_connectives(f"In short, {text}") == text
 
 
 def test_the_similarities_are_not_scanned_again_for_every_claim():

@@ -20,7 +20,7 @@ _FULL_BEARING = 0.5
 _PREMISE_SENTENCES = 4
 _FEWEST_WORDS = 3
 # In log-odds. A clause has lost the rest of its sentence, so it takes more to refute.
-_LEEWAY_OF_A_CLAUSE = 0.5
+_LEEWAY_OF_A_CLAUSE = 1.0
 
 _OPEN_QUESTION = re.compile(
     r"(?!.*(?:\b(?:did you know|isn't it|don't you|remember that)\b|, (?:right|no|\w+n't \w+)\?))"

@@ -2,13 +2,15 @@
 
 import re
 
-_ASIDE = r"for (?:example|instance)|in (?:other words|short|fact|summary)|as a result|that is,"
-_OPENING = (
-    r"(?:this|that|which) (?:means|shows|implies) that|it follows that"
+_CONNECTIVE = re.compile(
+    r"\b(?:for (?:example|instance)|in other words|it follows that"
+    r"|(?:this|that|which) (?:means|shows|implies) that"
     r"|(?:imagine|suppose|note|notice|remember|recall) that"
-    r"|(?:therefore|thus|hence|consequently|moreover|furthermore|however|indeed),?"
+    r"|therefore|thus|hence|consequently|moreover|furthermore|indeed"
+    # Without the pause, these are the start of "in short circuits" or "however large".
+    r"|(?:in (?:short|fact|summary)|as a result|that is|however)(?=[,:]|\.?$))\b[,:]? ?",
+    re.IGNORECASE,
 )
-_CONNECTIVE = re.compile(rf"\b(?:{_ASIDE}|{_OPENING})(?!\w)[,:]? ?", re.IGNORECASE)
 
 
 def without_connectives(sentence: str) -> str:

@@ -10,6 +10,7 @@ from tutorium.errors import InputError
 from tutorium.explanation.backends import Models
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.concepts import ConceptGraph, build_graph
+from tutorium.explanation.connectives import without_connectives
 from tutorium.explanation.language import is_foreign
 from tutorium.explanation.limits import MAX_SENTENCES, MAX_SOURCE_CHARACTERS
 from tutorium.explanation.markup import read_page
@@ -24,6 +25,7 @@ from tutorium.explanation.words import content_stems, is_noun, stem, tokens
 class Source:
     sentences: tuple[str, ...]
     words: tuple[list[str], ...]
+    """Without connectives, like a response's."""
     vocabulary: frozenset[str]
     terms: frozenset[str]
     """The stems of its nouns, and `names`."""
@@ -39,7 +41,7 @@ class Source:
 
     @property
     def length(self) -> int:
-        return sum(map(len, self.words))
+        return max(sum(map(len, self.words)), 1)
 
     def overlap(self, stems: frozenset[str]) -> Scores:
         """The share of `stems` that each sentence holds. One that many hold counts less."""
@@ -77,7 +79,7 @@ def analyse_source(
         raise InputError(f"the source has more than the limit of {MAX_SENTENCES:,} sentences")
     graph = build_graph(text, concepts=concepts, prerequisites=prerequisites)
     sentences = tuple(part.text for part in parts)
-    words = tuple(map(tokens, sentences))
+    words = tuple(tokens(without_connectives(sentence)) for sentence in sentences)
     stems = [content_stems(sentence) for sentence in words]
     holders = defaultdict(list)
     for index, held in enumerate(stems):

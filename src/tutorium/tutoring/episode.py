@@ -85,6 +85,8 @@ class Episode:
 
     def abandon(self) -> float:
         """End the episode as if its remaining steps had passed untaught. Gives its score."""
+        if not self.done:
+            self._last_action = None
         self.total_reward += self._batch.abandon().item()
         self.steps = self._batch.steps.item()
         self.done = True

@@ -17,7 +17,8 @@ def contradiction(evidence: Evidence) -> Measure:
     findings = {}
     for ruling in verdicts.rulings:
         if ruling.falsity > 0.3:
-            claim, against = ruling.claim, ruling.claim.nearest
+            claim = max([*ruling.clauses, ruling], key=lambda each: each.falsity).claim
+            against = claim.nearest
             verb = "is called false, but follows from" if claim.denied else "contradicts"
             message = f'This {verb} the source: "{against}"'
             findings[claim.sentence] = evidence.finding(

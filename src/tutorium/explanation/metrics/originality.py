@@ -16,11 +16,7 @@ def originality(evidence: Evidence) -> Measure:
 
 def copy_rate(evidence: Evidence) -> float:
     """The share of the response's sentences that closely match a source sentence."""
-    response = evidence.response
-    # Only the response is read without connectives, so `wording` can miss a short exact copy.
-    if {sentence.text for sentence in response.sentences} <= set(evidence.source.sentences):
-        return 1.0
-    return float((response.wording >= CLOSE_MATCH).mean())
+    return float((evidence.response.wording >= CLOSE_MATCH).mean())
 
 
 def copy_penalty(rate: float) -> float:
