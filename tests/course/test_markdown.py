@@ -87,7 +87,12 @@ def test_a_supplied_edge_is_read_alike_in_a_short_and_a_long_file(tmp_path, sect
 
 @pytest.mark.parametrize(
     ("title", "expected"),
-    [("Anonymous functions", "Anonymous functions"), ("(anonymous)", "notes")],
+    [
+        ("Anonymous functions", "Anonymous functions"),
+        ("(anonymous)", "notes"),
+        ("Microsoft and antitrust", "Microsoft and antitrust"),
+        ("Microsoft Word - draft", "notes"),
+    ],
 )
 def test_only_a_placeholder_title_gives_way_to_the_name_of_the_file(tmp_path, title, expected):
     result = read(tmp_path, "notes.md", f"---\ntitle: {title}\n---\n{BODY}")

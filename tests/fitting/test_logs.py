@@ -153,3 +153,11 @@ def test_a_percentage_that_equals_the_pass_mark_is_right(read):
 def test_a_pass_mark_in_percent_does_not_make_every_percentage_wrong(read):
     with pytest.raises(InputError, match=r"line 2: '80%'.*--pass-mark 0\.6"):
         read("student,skill,correct\nLi,a,80%\nLi,b,40%\n", pass_mark=60)
+
+
+def test_a_test_logs_whole_days_are_days_if_the_training_logs_are(read, tmp_path):
+    training = read("student,skill,correct,timestamp\na,x,1,45000.5\na,x,0,45001.25\n")
+    (tmp_path / "test.csv").write_text(
+        "student,skill,correct,timestamp\nb,x,1,45000\nb,x,0,45003\n"
+    )
+    assert read_log(tmp_path / "test.csv", LogFormat(), like=training).summary["time_unit"] == "d"

@@ -77,7 +77,8 @@ def _evaluate_hosted(options: argparse.Namespace, scenario: Scenario) -> dict[st
         evaluation = evaluate(
             LlmTutor(model), scenario, episodes=episodes, seed=options.seed, map_tasks=pool.imap
         )
-    return evaluation.to_dict() | {"policy": "llm", "model": model.model}
+    sampling = {"temperature": model.temperature, "max_tokens": model.max_tokens}
+    return evaluation.to_dict() | {"policy": "llm", "model": model.model, **sampling}
 
 
 def _describe(report: dict[str, Any]) -> str:

@@ -19,7 +19,7 @@ from tutorium.support.checks import validated
 _PLACEHOLDER_SUBJECTS = ("unspecified", "(unspecified)")
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled|^\W*anonymous\W*$|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$"
-    r"|^slide \d|^microsoft |\.\w{3,4}$|^\S+_\S+$",
+    r"|^slide \d|^microsoft \w+ - |\.\w{3,4}$|^\S+_\S+$",
     re.I,
 )
 

@@ -105,7 +105,7 @@ def _read(table: Table, form: LogFormat, habits: Habits | None) -> Log:
         reasons = ", ".join(f"{entry['rows']:,} with {why}" for why, entry in dropped.items())
         raise InputError(f"no row can be used: {reasons}")
 
-    groups, habits = group_rows(rows, table.layout, habits, times.date_order)
+    groups, habits = group_rows(rows, table.layout, habits, times)
     answers, answer_of_row = merge_rows(rows, groups)
     usable = answers[answers["usable"]]
     summary = {
@@ -135,7 +135,8 @@ def _times(cells: pd.DataFrame, form: LogFormat, habits: Habits | None) -> Times
     column = cells["time"]
     if "clock" in cells and cells["clock"].str.contains(":").any():
         column = (column + " " + cells["clock"]).str.strip()
-    return read_times(column, form.time_unit, form.date_order, habits and habits.date_order)
+    usual = (habits.date_order, habits.time_unit == "d") if habits else ()
+    return read_times(column, form.time_unit, form.date_order, *usual)
 
 
 def _order(cells: pd.DataFrame) -> pd.Series:

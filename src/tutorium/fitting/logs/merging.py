@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tutorium.errors import InputError
+from tutorium.fitting.logs.times import Times
 
 MAX_SKILLS_AN_ANSWER = 50
 SKILL_JOINER = "\x1f"
@@ -21,6 +22,7 @@ class Habits(NamedTuple):
     row_a_skill: bool
     has_copies: bool
     date_order: str | None
+    time_unit: str | None
 
 
 def _number_groups(*keys: pd.Series) -> pd.Series:
@@ -34,7 +36,7 @@ def _agree(rows: pd.DataFrame, groups: pd.Series) -> bool:
 
 
 def group_rows(
-    rows: pd.DataFrame, layout: str, habits: Habits | None, date_order: str | None
+    rows: pd.DataFrame, layout: str, habits: Habits | None, times: Times
 ) -> tuple[pd.Series, Habits]:
     """Give one number to the rows that record one answer."""
     student, item, skills = rows["student"], rows["item"], rows["skills"]
@@ -53,7 +55,8 @@ def group_rows(
         habits = Habits(
             row_a_skill=certain or _agree(rows, across_skills),
             has_copies=certain or bool(exact and _agree(rows, copies)),
-            date_order=date_order,
+            date_order=times.date_order,
+            time_unit=times.unit,
         )
     if habits.has_copies and (ordered or timed):
         return (moments if habits.row_a_skill else copies), habits

@@ -28,13 +28,20 @@ class Times(NamedTuple):
 
 
 def read_times(
-    column: pd.Series, unit: str | None, date_order: str | None, usual_order: str | None = None
+    column: pd.Series,
+    unit: str | None,
+    date_order: str | None,
+    usual_order: str | None = None,
+    in_days: bool = False,
 ) -> Times:
-    """`usual_order` settles dates that neither `date_order` nor the column does."""
+    """`usual_order` settles dates that neither `date_order` nor the column does.
+
+    With `in_days`, even whole numbers may be a spreadsheet's dates.
+    """
     given = column != ""
     values = numbers(column)
     if values.notna().sum() * 2 > given.sum() and (unit or not _compact_dates(column[given])):
-        unit = unit or _likely_unit(values.dropna())
+        unit = unit or _likely_unit(values.dropna(), in_days)
         seconds = values * SECONDS_IN[unit]
     else:
         unit, date_order = None, date_order or _date_order(column, usual_order)
@@ -55,8 +62,8 @@ def _compact_dates(column: pd.Series) -> bool:
     return all(compact.fullmatch(text) for text in column)
 
 
-def _likely_unit(values: pd.Series) -> str:
-    if values.between(*_SPREADSHEET_DAYS).all() and (values % 1 != 0).any():
+def _likely_unit(values: pd.Series, in_days: bool) -> str:
+    if values.between(*_SPREADSHEET_DAYS).all() and (in_days or (values % 1 != 0).any()):
         return "d"
     return next((unit for unit, size in _UNIT_ABOVE.items() if values.median() > size), "s")
 
