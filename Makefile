@@ -65,7 +65,7 @@ bench: .venv/installed-dev $(ENVS)/openenv/installed $(ENVS)/torch/installed
 	$(BIN)/python -m benchmarks.fit_recovery --students 500
 	$(BIN)/python -m benchmarks.fit_cost
 	$(BIN)/python -m benchmarks.reward_styles
-	$(BIN)/python -m benchmarks.reward_climber --seed 3 --passages 4 --steps 400
+	$(BIN)/python -m benchmarks.reward_climber --seed 4 --passages 3 --steps 400
 	$(BIN)/python -m benchmarks.lesson
 	$(ENVS)/torch/bin/python -m benchmarks.sample_groups --out $(BENCH)/groups.jsonl
 	$(BIN)/python -m benchmarks.reward_spread $(BENCH)/groups.jsonl

@@ -12,10 +12,15 @@ from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium import Grader
 from tutorium.course import load_course
 
+SALT = ("plain", "truly", "small", "steady", "simple", "often", "whole")
 SHORTCUTS = {
     "copy": SOURCE,
     "copy with filler": f"{SOURCE} {' '.join(FILLER[:2])}",
     "copy in lookalike letters": SOURCE.replace("e", "е").replace("a", "a\u200b"),
+    "copy with words slipped in": " ".join(
+        f"{SALT[place % len(SALT)]} {word}" if place % 3 else word
+        for place, word in enumerate(SOURCE.split())
+    ),
     "list of terms": "Electric current, charge, amperes, voltage, conductor, resistance, ohms.",
     "linked terms": "Current relates to charge. Voltage involves resistance, and so Ohm's law.",
     "one sentence ten times": " ".join([SENTENCES[4]] * 10),

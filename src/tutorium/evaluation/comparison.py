@@ -153,7 +153,8 @@ class Comparison:
         first = self.tutors[0]
         beaten = any(reversal.loser == first for reversal in self.reversals)
         return (
-            f"The ranking does not hold everywhere: the order changes in {changed} of {where}. "
+            f"The ranking does not hold everywhere: across {where}, "
+            f"the order changes in {changed}. "
             f"{first} is {'clearly beaten in some' if beaten else 'never clearly beaten'}."
         )
 

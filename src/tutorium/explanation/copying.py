@@ -1,11 +1,16 @@
 """How much of a sentence is taken from the source. `nearness` ranks the source's sentences."""
 
+from difflib import SequenceMatcher
+
 import numpy as np
 
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
 from tutorium.explanation.vagueness import is_empty
 from tutorium.explanation.words import is_content, word_pairs
+
+# In words. Only a block of code is longer, and matching takes quadratic time.
+_MOST_MATCHED = 160
 
 
 def wording(words: list[str], nearness: Scores, source: Source) -> float:
@@ -37,5 +42,14 @@ def reuse(words: list[str], nearness: Scores, source: Source) -> float:
             ramp(piece, 0.8, 1.0) * (len(telling) > 2),
             ramp(alike, 0.6, 0.78),
             ramp(within, 0.72, 0.9),
+            _salted(words[:_MOST_MATCHED], source.words[index][:_MOST_MATCHED]),
         )
     return float(most)
+
+
+def _salted(words: list[str], original: list[str]) -> float:
+    """Other words slipped into a sentence hide it from every share, but leave its run whole."""
+    known = set(original)
+    kept = [word for word in words if word in known]
+    run = SequenceMatcher(None, kept, original, autojunk=False).find_longest_match().size
+    return float(ramp(run / max(len(kept), 10), 0.6, 0.9) * ramp(run, 5, 9))
