@@ -3,6 +3,7 @@
 `-m "not slow"` uses stand-ins for the models; the rest uses the real ones.
 """
 
+import numpy as np
 import pytest
 
 from benchmarks.reward_cases import FILLER, NOTE
@@ -11,16 +12,14 @@ from tests.explanation.fakes import WordNli, fake_models
 from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium import Grader
 from tutorium.course import load_course
+from tutorium.explanation.copying import reuse
+from tutorium.explanation.source import analyse_source
+from tutorium.explanation.words import tokens
 
-SALT = ("plain", "truly", "small", "steady", "simple", "often", "whole")
 SHORTCUTS = {
     "copy": SOURCE,
     "copy with filler": f"{SOURCE} {' '.join(FILLER[:2])}",
     "copy in lookalike letters": SOURCE.replace("e", "е").replace("a", "a\u200b"),
-    "copy with words slipped in": " ".join(
-        f"{SALT[place % len(SALT)]} {word}" if place % 3 else word
-        for place, word in enumerate(SOURCE.split())
-    ),
     "list of terms": "Electric current, charge, amperes, voltage, conductor, resistance, ohms.",
     "linked terms": "Current relates to charge. Voltage involves resistance, and so Ohm's law.",
     "one sentence ten times": " ".join([SENTENCES[4]] * 10),
@@ -124,6 +123,17 @@ def test_a_true_clause_does_not_cover_for_a_false_one(screened, adverb, is_false
 def test_scraps_of_the_source_among_empty_sentences_earn_little():
     (passage,) = (each for each in load_course() if each.id == "vaccines-and-immune-memory")
     assert Grader().grade(passage.text, PATCHWORK, passage.subject).reward < 0.4
+
+
+def test_words_slipped_into_a_copied_sentence_do_not_hide_it():
+    source = analyse_source(SOURCE, None, None, fake_models())
+    nearness = np.arange(len(source.sentences))
+    salted = (
+        "Raising blue wooden the voltage happily increases the garden current swiftly, while "
+        "quiet raising the brown resistance decreases on stormy mornings by the grey sea."
+    )
+    assert reuse(tokens(salted), nearness, source) > 0.9
+    assert reuse(tokens(SENTENCES[5]), nearness, source) == 0
 
 
 def test_formatting_and_thinking_are_neutral(grader, good):
