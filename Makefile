@@ -69,5 +69,5 @@ bench: .venv/installed-dev $(ENVS)/openenv/installed $(ENVS)/torch/installed
 	$(BIN)/python -m benchmarks.lesson
 	$(ENVS)/torch/bin/python -m benchmarks.sample_groups --out $(BENCH)/groups.jsonl
 	$(BIN)/python -m benchmarks.reward_spread $(BENCH)/groups.jsonl
-	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence train $(BENCH)/rl --cpu-minutes 110
+	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence train $(BENCH)/rl
 	$(ENVS)/torch/bin/python -m benchmarks.rl_evidence report $(BENCH)/rl
