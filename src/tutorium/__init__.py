@@ -1,12 +1,12 @@
 """Tutorium: environments in which AI tutors are trained and measured."""
 
-from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 import gymnasium
 
 from tutorium.errors import InputError, MissingExtraError, ModelError, TutoriumError
+from tutorium.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grade, Grader
@@ -28,9 +28,5 @@ gymnasium.register(
     vector_entry_point="tutorium.integrations.gymnasium:AdaptiveTutorVectorEnv",
 )
 
-
-def __getattr__(name: str) -> object:
-    # The grader's imports are heavy, and users of the simulator never need them.
-    if name in ("Grade", "Grader"):
-        return getattr(import_module("tutorium.explanation"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# The grader's imports are heavy, and users of the simulator never need them.
+__getattr__ = lazy_names(__name__, Grade="explanation", Grader="explanation")

@@ -1,10 +1,10 @@
 """The explanation grader. docs/grader.md says what it measures and how well."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tutorium.explanation.grade import PASS_MARK, Finding, Grade, GradeRequest
 from tutorium.explanation.subjects import METRICS, SUBJECTS
+from tutorium.support.lazy import lazy_names
 
 if TYPE_CHECKING:
     from tutorium.explanation.grader import GRADER_VERSION, Grader
@@ -22,11 +22,7 @@ __all__ = [
     "reading_level",
 ]
 
-_HEAVY = {"GRADER_VERSION": "grader", "Grader": "grader", "reading_level": "reading"}
-
-
-def __getattr__(name: str) -> object:
-    # Loading a course needs only the subjects, and should not pay for the grader's imports.
-    if name in _HEAVY:
-        return getattr(import_module(f"{__name__}.{_HEAVY[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Loading a course needs only the subjects, and should not pay for the grader's imports.
+__getattr__ = lazy_names(
+    __name__, GRADER_VERSION="grader", Grader="grader", reading_level="reading"
+)
