@@ -6,7 +6,7 @@ import numpy as np
 
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
-from tutorium.explanation.vagueness import is_empty
+from tutorium.explanation.vagueness import is_telling
 from tutorium.explanation.words import is_content, word_pairs
 
 # In words. Only a block of code is longer, and matching takes quadratic time.
@@ -28,7 +28,7 @@ def reuse(words: list[str], nearness: Scores, source: Source) -> float:
     """Rearranging a sentence breaks its pairs, but leaves its words."""
     own = set(words)
     content = set(filter(is_content, own))
-    telling = {word for word in content if not is_empty(word)}
+    telling = set(filter(is_telling, own))
     most = 0.0
     for index in np.argsort(-nearness, kind="stable")[:3]:
         original = set(source.words[index])

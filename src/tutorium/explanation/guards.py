@@ -66,10 +66,11 @@ def substance(evidence: Evidence) -> Measure:
     counted = response.lengths * (1 - response.of_kind("heading"))
     score = _above(0.25, ramp(share(said, counted), 0.25, 0.6))
     # Fluent nonsense in the source's terms contradicts nothing, but neither does it follow.
-    retold = ramp(share(borne_out(evidence), evidence.source.importance), 0, 0.21)
+    borne = share(borne_out(evidence), evidence.source.importance)
+    retold = ramp(borne, 0, 0.21)
     score *= _above(0.35, float(2 * retold + ramp(_share_that_follows(evidence), 0, 0.11)) / 3)
     reason = "little is said that the source bears out"
-    if (whole := _above(0.4, ramp(patchiness(evidence), 1.1, 0.7))) < score:
+    if (whole := _above(0.4, ramp(patchiness(evidence, borne), 1.1, 0.7))) < score:
         score, reason = whole, "it reads as scraps of the source among sentences that say little"
     return _guard(evidence, "substance", score, reason, (1 - said) * (counted > 0))
 

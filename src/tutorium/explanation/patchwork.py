@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from tutorium.explanation.evidence import Evidence
-from tutorium.explanation.metrics.sentence_coverage import borne_out, recalled
+from tutorium.explanation.metrics.sentence_coverage import recalled
 from tutorium.explanation.scales import share
 from tutorium.explanation.substance import links_in
 
@@ -18,8 +18,11 @@ _STRONGEST = 1.5
 _ENOUGH_PARTICULARS = 3
 
 
-def patchiness(evidence: Evidence) -> float:
-    """Near 0 for a usual honest answer, and 1 for one that is at their edge in every way."""
+def patchiness(evidence: Evidence, borne_out: float) -> float:
+    """Near 0 for a usual honest answer, and 1 for one that is at their edge in every way.
+
+    `borne_out` is the share of the source that the response retells in a way that follows.
+    """
     source, response = evidence.source, evidence.response
     own = evidence.verdicts.credit * (1 - response.lifted)
     sourced = [held & source.holders.keys() for held in response.particulars]
@@ -33,7 +36,7 @@ def patchiness(evidence: Evidence) -> float:
         (links / response.lengths.sum(), 0.005, 0.02),
         (share(particular, response.lengths * own), 0.49, 0.23),
         (share(recalled(source, in_own_words), source.importance), 0.22, 0.11),
-        (share(borne_out(evidence), source.importance), 0.59, 0.24),
+        (borne_out, 0.59, 0.24),
     ]
     return fmean(
         np.clip((value - usual) / (rare - usual), 0, _STRONGEST) for value, usual, rare in signs

@@ -7,7 +7,7 @@ import numpy as np
 from tutorium.explanation.markup import Sentence
 from tutorium.explanation.scales import Scores, ramp
 from tutorium.explanation.source import Source
-from tutorium.explanation.vagueness import is_empty, is_link
+from tutorium.explanation.vagueness import is_empty, is_link, is_telling
 from tutorium.explanation.words import is_content, is_verb, stem
 
 _QUESTION = re.compile(r"\?[^\w?]*+$")
@@ -53,7 +53,7 @@ def links_in(words: list[str], source: Source) -> int:
 
 def particulars(words: list[str], source: Source) -> set[str]:
     """The stems of what a sentence says, apart from the names of the source's concepts."""
-    telling = (word for word in words if is_content(word) and not is_empty(word))
+    telling = filter(is_telling, words)
     return {
         stem(word) for word in telling if not word.endswith("ly") or word in source.vocabulary
     } - source.names

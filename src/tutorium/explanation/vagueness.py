@@ -2,6 +2,7 @@
 
 from tutorium.explanation.concepts.lexicon import lemmas
 from tutorium.explanation.concepts.wordlists import words
+from tutorium.explanation.words import is_content
 
 # With these one can join any terms into a sentence, or hedge one, and say nothing about them.
 _LINKS = words(
@@ -36,6 +37,10 @@ def is_link(word: str) -> bool:
 
 def is_empty(word: str) -> bool:
     return is_link(word) or _is_among(word, _LIGHT_WORDS)
+
+
+def is_telling(word: str) -> bool:
+    return is_content(word) and not is_empty(word)
 
 
 def _is_among(word: str, listed: frozenset[str]) -> bool:

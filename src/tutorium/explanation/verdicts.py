@@ -101,28 +101,30 @@ def log_odds(chance: float) -> float:
 
 def _rule(rulings: list[Ruling], nli: NliModel, screen: NliModel | None) -> None:
     pending = [ruling for ruling in rulings if ruling.claim.text != ruling.claim.nearest]
-    _first_look(screen or nli, pending)
-    doubted = [ruling for ruling in pending if ruling.is_doubted]
-    _decide(doubted, nli, screened=screen is not None)
+    doubted = _in_stages(pending, nli, screen, lambda ruling: ruling.is_doubted)
     for ruling in doubted:
         if ruling.falsity < ruling.claim.bearing:
             ruling.clauses = [Ruling(clause) for clause in ruling.claim.clauses]
     if clauses := [clause for ruling in doubted for clause in ruling.clauses]:
-        _first_look(screen or nli, clauses)
-        suspects = [clause for clause in clauses if clause.suspicion > _SUSPECT]
-        _decide(suspects, nli, screened=screen is not None)
+        _in_stages(clauses, nli, screen, lambda clause: clause.suspicion > _SUSPECT)
 
 
-def _decide(rulings: list[Ruling], nli: NliModel, *, screened: bool) -> None:
-    if screened:
-        _first_look(nli, rulings)
+def _in_stages(
+    rulings: list[Ruling], nli: NliModel, screen: NliModel | None, goes_on: Callable[[Ruling], bool]
+) -> list[Ruling]:
+    """Reads them all once, and gives those that went on to a closer reading."""
+    _first_look(screen or nli, rulings)
+    handed_on = list(filter(goes_on, rulings))
+    if screen:
+        _first_look(nli, handed_on)
     suspects = [
         ruling
-        for ruling in rulings
+        for ruling in handed_on
         if ruling.suspicion > _SUSPECT and ruling.claim.fair_premise != ruling.claim.premise
     ]
     for ruling, chances in _read(nli, suspects, lambda claim: claim.fair_premise):
         ruling.second_contradiction = float(chances[CONTRADICTION])
+    return handed_on
 
 
 def _first_look(model: NliModel, rulings: list[Ruling]) -> None:

@@ -4,8 +4,7 @@ import numpy as np
 
 from tutorium.explanation.evidence import Evidence, Measure
 from tutorium.explanation.scales import share
-from tutorium.explanation.vagueness import is_empty
-from tutorium.explanation.words import is_content
+from tutorium.explanation.vagueness import is_telling
 
 # Plain expository English has about this share, and a telegram should earn no more.
 _FULL_DENSITY = 0.5
@@ -13,7 +12,7 @@ _FULL_DENSITY = 0.5
 
 def information_density(evidence: Evidence) -> Measure:
     response = evidence.response
-    content = [sum(is_content(w) and not is_empty(w) for w in words) for words in response.words]
+    content = [sum(map(is_telling, words)) for words in response.words]
     density = np.minimum(np.array(content) / response.lengths / _FULL_DENSITY, 1.0)
     weights = response.lengths * (1 - response.of_kind("heading"))
     seen = response.lengths.sum() / (response.lengths.sum() + response.unseen_words)
