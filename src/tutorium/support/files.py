@@ -1,15 +1,18 @@
 """Reading users' files and writing results without leaving half of one behind."""
 
 import codecs
+import glob
 import os
 import secrets
+import shutil
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
+from filelock import FileLock, Timeout
 
 from tutorium.errors import InputError
 
@@ -48,15 +51,96 @@ def read_text(path: StrPath, *, max_bytes: int) -> str:
 def replacing(path: StrPath) -> Iterator[Path]:
     """Give a scratch path that becomes `path` only if the block ends without an error.
 
-    Enter it before long work, so that a path that cannot be written is refused at once.
+    This replaces any file. A command writes through `Outputs`, which does not.
     """
-    target, scratch = _new_scratch(path)
+    target = writable_target(path)
+    with scratch_for(target) as scratch:
+        yield scratch
+        put_in_place({scratch: target})
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def writable_target(path: StrPath) -> Path:
+    """The file that `path` stands for, in a folder that now exists."""
+    target = Path(path)
+    with _writing(path):
+        if target.exists() and not target.is_file():  # a rename would destroy a device or a pipe
+            kind = "a folder" if target.is_dir() else "not a regular file"
+            raise InputError(f"cannot write {path}: it is {kind}")
+        if target.is_symlink():
+            target = Path(os.path.realpath(target))
+        target.parent.mkdir(parents=True, exist_ok=True)
+    return target
+
+
+@contextmanager
+def scratch_for(target: Path) -> Iterator[Path]:
+    """A new empty file beside `target`, which is gone after the block."""
+    scratch = target.with_name(f".{target.stem}.tutorium-{secrets.token_hex(4)}{target.suffix}")
     with _removed_on_sigterm(scratch):
+        with _writing(target):
+            create_like(scratch, target)
         try:
             yield scratch
-            scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def create_like(path: Path, model: StrPath | None) -> None:
+    """A new file that nobody can read who cannot read `model`."""
+    mode = Path(model).stat().st_mode if model and Path(model).exists() else 0o666
+    path.touch(mode & 0o666 | 0o600, exist_ok=False)
+
+
+def put_in_place(targets: Mapping[Path, Path]) -> None:
+    """Each scratch file becomes its target, once all are on the disk."""
+    for scratch, target in targets.items():
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())  # a full disk may show only now
+        if target.exists():
+            older = target.stat()
+            for owner in ((-1, older.st_gid), (older.st_uid, -1)):
+                with suppress(OSError, AttributeError):  # not every user or system can
+                    os.chown(scratch, *owner)
+            shutil.copymode(target, scratch)
+    for scratch, target in targets.items():
+        scratch.replace(target)
+
+
+@contextmanager
+def locked(target: Path) -> Iterator[None]:
+    """Refuse `target` to every other run. The system frees the lock of a run that is killed."""
+    path = target.with_name(f".{target.name}.lock")
+    lock = FileLock(path, blocking=False, thread_local=False)
+    with _writing(target):
+        lock.acquire()
+    try:
+        left_by_a_kill = (
+            f".{glob.escape(target.stem)}.tutorium-????????{glob.escape(target.suffix)}"
+        )
+        for scratch in target.parent.glob(left_by_a_kill):
+            with suppress(OSError):
+                scratch.unlink()
+        with _removed_on_sigterm(path):
+            yield
+    finally:
+        with suppress(OSError):  # while it is held, or it might be the next run's
+            path.unlink()
+        lock.release()
+
+
+@contextmanager
+def _writing(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except Timeout as error:
+        raise InputError(f"another job is writing {path}") from error
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 @contextmanager
@@ -83,30 +167,3 @@ def _remove_unfinished_and_end(number: int, _frame: object) -> None:
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
     raise SystemExit(128 + number)  # a container's first process outlives the signal
-
-
-def check_writable(path: StrPath) -> None:
-    """Refuse now what `replacing` would refuse after the work."""
-    _new_scratch(path)[1].unlink()
-
-
-def _new_scratch(path: StrPath) -> tuple[Path, Path]:
-    """The file that `path` stands for, and a new empty one beside it."""
-    target = Path(path)
-    try:
-        if target.exists() and not target.is_file():  # a rename would destroy a device or a pipe
-            kind = "a folder" if target.is_dir() else "not a regular file"
-            raise InputError(f"cannot write {path}: it is {kind}")
-        if target.is_symlink():
-            target = Path(os.path.realpath(target))
-        scratch = target.with_name(f".{target.stem}.{secrets.token_hex(4)}{target.suffix}")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch.touch()
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    return target, scratch
-
-
-def write_text(path: StrPath, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")

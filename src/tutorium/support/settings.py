@@ -1,6 +1,7 @@
 """Files that people write or edit by hand, in YAML or JSON."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from tutorium.errors import InputError
 from tutorium.support.files import MEGABYTE, StrPath, read_text
 
 MAX_SETTINGS_BYTES = 20 * MEGABYTE
+# Text copied from a web page has no-break spaces where YAML needs plain ones.
+_PASTED_SPACES = re.compile(r"^[ \xa0]+|(?<=[:-])\xa0", re.MULTILINE)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -33,14 +36,15 @@ class _Loader(yaml.BaseLoader):
         return _without_repeats([(str(key), value) for key, value in pairs])
 
 
-def read_settings(path: StrPath) -> object:
-    text = read_text(path, max_bytes=MAX_SETTINGS_BYTES)
+def read_settings(path: StrPath, *, max_json_bytes: int = MAX_SETTINGS_BYTES) -> object:
+    is_json = Path(path).suffix.lower() == ".json"
+    text = read_text(path, max_bytes=max_json_bytes if is_json else MAX_SETTINGS_BYTES)
     if not text.strip():
         raise InputError(f"{path} is empty")
     try:
-        if Path(path).suffix.lower() == ".json":
+        if is_json:
             return json.loads(text, object_pairs_hook=_without_repeats)
-        return yaml.load(text, _Loader)
+        return yaml.load(_PASTED_SPACES.sub(lambda run: " " * len(run[0]), text), _Loader)
     except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{path} is malformed: {error}") from error
     except RecursionError as error:
