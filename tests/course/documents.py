@@ -44,13 +44,14 @@ def column(text, x, y, characters=95, size=10):
     return [Text(line, x, y + 1.2 * size * row, size) for row, line in enumerate(lines)]
 
 
-def pdf(pages, *, size=(612, 792), info="", trailer="", turned=False):
+def pdf(pages, *, size=(612, 792), info="", trailer="", turned=False, page_settings=""):
     """Each page is a list of `Text`, or the bytes of a content stream."""
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{font} /Encoding << /BaseEncoding "
         "/WinAnsiEncoding /Differences [1 /fi] >> >>"
         for name, font in FONTS.items()
     )
+    fonts += " /symbol << /Type /Font /Subtype /Type1 /BaseFont /Symbol >>"
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
@@ -63,7 +64,7 @@ def pdf(pages, *, size=(612, 792), info="", trailer="", turned=False):
         stream = zlib.compress(f"0 1 -1 0 {size[1]} 0 cm ".encode() * turned + content)
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox {box} /Contents {len(objects) + 2} 0 R "
-            f"/Resources << /Font << {fonts} >> >> >>".encode(),
+            f"{page_settings} /Resources << /Font << {fonts} >> >> >>".encode(),
             b"<< /Filter /FlateDecode /Length %d >>\nstream\n%b\nendstream" % (len(stream), stream),
         ]
     data = bytearray(b"%PDF-1.4\n")

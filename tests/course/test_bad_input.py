@@ -137,6 +137,6 @@ def test_an_interruption_leaves_the_old_course_and_nothing_else(tmp_path, monkey
     out.write_text("old")
     monkeypatch.setattr("tutorium.course.ingestion.render_report", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        ingest(tmp_path / "a.md", out, report=tmp_path / "page.html")
+        ingest(tmp_path / "a.md", out, report=tmp_path / "page.html", force=True)
     assert out.read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.md", "course.jsonl"]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from tests.course.documents import paragraph, read, text_of
 from tutorium.course.cleaning import clean
 from tutorium.course.cutting import MAX_WORDS, cut
-from tutorium.course.document import Block, Document, Kind
+from tutorium.course.document import Block, BlockKind, Document
 from tutorium.course.readers import markdown, text
 
 MARKUP = [*"#*_`$|:[]()<>{}\\!-~@ \n", "\n\n", "```", "$$", "<!--", "-->", "---", "lever ", "1. "]
@@ -14,7 +14,7 @@ MARKUP = [*"#*_`$|:[]()<>{}\\!-~@ \n", "\n\n", "```", "$$", "<!--", "-->", "---"
 @given(st.lists(st.integers(1, 60), min_size=1, max_size=12))
 def test_prose_is_cut_between_sentences_and_none_is_lost(lengths):
     paragraphs = [paragraph(number, length) for number, length in enumerate(lengths)]
-    cuts = cut(Document([Block(Kind.PARAGRAPH, one) for one in paragraphs]))
+    cuts = cut(Document([Block(BlockKind.PARAGRAPH, one) for one in paragraphs]))
     assert " ".join(piece.text for piece in cuts).split() == " ".join(paragraphs).split()
     for piece in cuts:
         assert piece.text.endswith(".")

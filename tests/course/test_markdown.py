@@ -142,3 +142,55 @@ def test_links_that_open_a_section_go_and_its_teaching_stays(tmp_path):
     text = f"# Levers\n\n## References\n\n{links}\n\n{paragraph(0, 12)}"
     (excerpt,) = read(tmp_path, "a.md", text).excerpts
     assert (excerpt.title, excerpt.text) == ("Levers", paragraph(0, 12))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The `<div>` element holds a `<span>`, and `<a>` makes a link.",
+        "A paragraph starts with `<p>` and ends with `</p>`.",
+        "Cells are `<td>`/`<th>`, and a comment runs from `<!--` to `-->` in a page.",
+        "| Tag | Use |\n|---|---|\n| `<p>` | paragraph |\n| `<br>` | break |",
+        "`<li>` marks an item, and `<h1>` a title.",
+        "Use `<br>` to end a line, or an `<img>` tag for a picture.",
+        "Put code in a `<script>` element and close it with `</script>` at the end.",
+        "Text between `<del>` and `</del>` is struck out.",
+        'Write `<a href="b.html">` to open a link.',
+    ],
+)
+def test_a_tag_that_a_sentence_is_about_stays(tmp_path, sentence):
+    typed = sentence.replace("`", "")
+    assert converted(tmp_path, typed) == sentence
+    assert converted(tmp_path, f'<div class="box">\n\n{typed}\n\n</div>') == sentence
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("It is 2<sup>n+1</sup> or 101<sub>2</sub>.", "It is 2^(n+1) or 101_2."),
+        ("\\begin{theorem}[Euclid] Primes never end.\n\\end{theorem}", "Primes never end."),
+        ("<ul>\n<li> one item\n<li> two items\n</ul>", "- one item\n- two items"),
+        (
+            "A <b> tag makes <b>this</b>, in <p></p> too.",
+            "A `<b>` tag makes this, in `<p>` `</p>` too.",
+        ),
+        ("It is 2<sup><i>n</i>+1</sup>.", "It is 2^(n+1)."),
+        ("It is <del>5</del><s>6</s><span hidden>7</span>8.", "It is 8."),
+        ("It is <b> very</b> long <br> and thin.", "It is very long and thin."),
+        ("Match [^abc] here.[^1]\n\n[^1]: It negates.", "Match [^abc] here.\n\nIt negates."),
+    ],
+)
+def test_markup_keeps_its_meaning(tmp_path, markup, expected):
+    assert converted(tmp_path, markup) == expected
+
+
+def test_a_fence_inside_a_fence_hides_no_later_table(tmp_path):
+    text = converted(tmp_path, "````\n```\n````\n\nTool   Class\n-----  -----\nbar    first")
+    assert text.endswith("| Tool | Class |\n|---|---|\n| bar | first |")
+
+
+def test_a_long_listing_on_one_line_keeps_its_start(tmp_path):
+    words = [f"x{number}" for number in range(300)]
+    result = read(tmp_path, "a.md", f"{BODY}\n\n```\n{' '.join(words)}\n```")
+    assert " ".join(words[:250]) + "\n..." in text_of(result)
+    assert result.words_left_out() == {"rest of a long listing": 50}

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tutorium import InputError
-from tutorium.course import load_course
+from tutorium.course import ingest, load_course
 
 
 def course(folder, rows):
@@ -90,3 +90,9 @@ def test_loading_the_bundled_course_imports_no_model_or_parser():
         "print({'onnxruntime', 'pypdfium2', 'docx', 'pptx', 'textblob'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_comments_are_skipped_and_ingest_spells_pasted_text_plainly(tmp_path):
+    path = course(tmp_path, ["// my rows", {"id": "a", "text": "A\u00a0cafe\u0301."}])
+    assert len(load_course(path)) == 1
+    assert ingest(path).excerpts[0].text == "A caf\u00e9."

@@ -13,8 +13,8 @@ from itertools import groupby, pairwise
 
 from tutorium.course import prose
 from tutorium.course.cleaning.signs import unnumbered
-from tutorium.course.document import Block, Document, Kind, Reason
-from tutorium.explanation.sentences import sentence_spans
+from tutorium.course.document import Block, BlockKind, Document, Reason
+from tutorium.explanation.text.sentences import sentence_spans
 
 MIN_WORDS = 100
 MAX_WORDS = 400
@@ -75,10 +75,10 @@ def cut(document: Document) -> list[Cut]:
     groups = [units[start:end] for start, end in pairwise(_boundaries(units))]
     cuts = []
     for group in groups:
-        start = next((u for u in group if u.block.kind is not Kind.HEADING), group[0])
+        start = next((u for u in group if u.block.kind is not BlockKind.HEADING), group[0])
         text = _render(group, is_slides=document.is_slides)
-        explained = sum(unit.words for unit in group if unit.block.kind is not Kind.CODE)
-        has_code = any(unit.block.kind is Kind.CODE for unit in group)
+        explained = sum(unit.words for unit in group if unit.block.kind is not BlockKind.CODE)
+        has_code = any(unit.block.kind is BlockKind.CODE for unit in group)
         is_only = len(groups) == 1
         if has_code and explained < (_LEAST_FILE_WORDS if is_only else LEAST_PROSE_WORDS):
             document.leave_out(Reason.BARE_CODE, text, start.block.page)
@@ -96,7 +96,7 @@ def heading_of(path: Sequence[str]) -> str:
 
 
 def _units(document: Document) -> Iterator[_Unit]:
-    levels = sorted(block.level for block in document.blocks if block.kind is Kind.HEADING)
+    levels = sorted(block.level for block in document.blocks if block.kind is BlockKind.HEADING)
     # A level that is used once is the title's, and ranks with the next.
     repeated = [level for level, count in Counter(levels).items() if count > 1]
     ranks = {level: bisect_left(repeated, level) for level in set(levels)}
@@ -104,15 +104,15 @@ def _units(document: Document) -> Iterator[_Unit]:
     previous = None
     for block in document.blocks:
         crossing_cost = 0.0
-        if block.kind is Kind.HEADING:
+        if block.kind is BlockKind.HEADING:
             path = [*(above for above in path if above.level < block.level), block]
             crossing_cost = _PAST_TOP_HEADING / 2 ** min(ranks[block.level], 3)
             if document.is_slides and block.level == levels[-1]:
                 crossing_cost = _PAST_SLIDE_TITLE
-            if previous is not None and previous.kind is Kind.HEADING:
+            if previous is not None and previous.kind is BlockKind.HEADING:
                 crossing_cost = 0.0
         headings = tuple(heading.text for heading in path)
-        in_list = previous is not None and previous.kind is block.kind is Kind.ITEM
+        in_list = previous is not None and previous.kind is block.kind is BlockKind.ITEM
         cost = _cut_cost(previous, block, is_slides=document.is_slides)
         joint = "\n" if in_list else "\n\n"
         for piece in _pieces(block):
@@ -126,18 +126,18 @@ def _units(document: Document) -> Iterator[_Unit]:
 def _cut_cost(previous: Block | None, block: Block, *, is_slides: bool) -> float:
     if previous is None:
         return 0.0
-    if previous.kind is Kind.HEADING:
+    if previous.kind is BlockKind.HEADING:
         return _AFTER_HEADING
-    if block.kind is Kind.HEADING:
+    if block.kind is BlockKind.HEADING:
         return _BEFORE_DISPLAY if _DEPENDENT_HEADING.fullmatch(block.text) else _AT_HEADING
     if is_slides and block.page != previous.page:
         return _AT_SLIDE
     is_introduced = previous.is_running_text and previous.text.rstrip("*").endswith(":")
-    if is_introduced or block.kind in (Kind.CODE, Kind.FORMULA, Kind.TABLE):
+    if is_introduced or block.kind in (BlockKind.CODE, BlockKind.FORMULA, BlockKind.TABLE):
         return _BEFORE_DISPLAY
-    if block.kind is Kind.ITEM:
+    if block.kind is BlockKind.ITEM:
         return _IN_LIST + _LEANING * block.text.startswith(" ")
-    leans = _LEANS_ON_PREVIOUS.match(block.text) or previous.kind is Kind.FORMULA
+    leans = _LEANS_ON_PREVIOUS.match(block.text) or previous.kind is BlockKind.FORMULA
     return _AT_PARAGRAPH + _LEANING * (bool(leans) + block.text[0].islower() + is_slides)
 
 
@@ -145,7 +145,7 @@ def _pieces(block: Block) -> Iterator[Block]:
     """A long paragraph as its sentences, and a long table as several under the same head."""
     if block.words <= _LONG_PARAGRAPH_WORDS:
         yield block
-    elif block.kind is Kind.TABLE and block.text.count("\n") > 2:
+    elif block.kind is BlockKind.TABLE and block.text.count("\n") > 2:
         head, rule, *rows = block.text.split("\n")
         part: list[str] = []
         words = 0
@@ -178,7 +178,7 @@ def _boundaries(units: list[_Unit]) -> list[int]:
             words += unit.words
             if words > MAX_WORDS and options:
                 break
-            prose_words += unit.words * (unit.block.kind is not Kind.CODE)
+            prose_words += unit.words * (unit.block.kind is not BlockKind.CODE)
             cost = best[start][0] + unit.cut_cost + crossing + _length_cost(words, prose_words)
             options.append((cost, start))
             crossing += unit.crossing_cost
@@ -200,16 +200,18 @@ def _length_cost(words: int, prose_words: int) -> float:
 
 def _render(units: list[_Unit], *, is_slides: bool) -> str:
     """Of the opening headings, the title has those that the text can do without."""
-    body = next((i for i, u in enumerate(units) if u.block.kind is not Kind.HEADING), len(units))
+    body = next(
+        (i for i, u in enumerate(units) if u.block.kind is not BlockKind.HEADING), len(units)
+    )
     stands_alone = body < len(units) and not is_slides
     if stands_alone:
         first = units[body].block
-        stands_alone = first.kind is Kind.PARAGRAPH and prose.reads_as_prose(first.text)
-        stands_alone &= all(unit.block.kind is not Kind.HEADING for unit in units[body:])
+        stands_alone = first.kind is BlockKind.PARAGRAPH and prose.reads_as_prose(first.text)
+        stands_alone &= all(unit.block.kind is not BlockKind.HEADING for unit in units[body:])
         stands_alone &= sum(unit.words for unit in units[body:]) >= MIN_WORDS
     pieces = []
     shown = units[body:] if stands_alone else units
-    for is_heading, group in groupby(shown, lambda unit: unit.block.kind is Kind.HEADING):
+    for is_heading, group in groupby(shown, lambda unit: unit.block.kind is BlockKind.HEADING):
         run = list(group)
         if is_heading:
             pieces.append(f"\n\n## {heading_of([unit.block.text for unit in run])}")

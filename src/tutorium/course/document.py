@@ -6,11 +6,12 @@ from enum import Enum, StrEnum, auto
 from typing import Any
 
 FORMULA_MARK = "[formula]"  # where one stood that does not read as text
+SYMBOL_MARK = "[symbol]"
 
 _SAMPLE_CHARACTERS = 160
 
 
-class Kind(Enum):
+class BlockKind(Enum):
     HEADING = auto()
     PARAGRAPH = auto()
     ITEM = auto()  # of a list, with its marker and indent
@@ -31,6 +32,9 @@ class Reason(StrEnum):
     FORMULA = "formula that does not read as text"
     REPEATED = "repeated text"
     HIDDEN = "hidden slide"
+    STRUCK = "deleted, struck out or hidden"
+    COMMENT = "comments"
+    SYMBOL = "sign without a letter"
     NO_TEXT = "page without text"
     LONG_CODE = "rest of a long listing"
     BARE_CODE = "code without explanation"
@@ -40,7 +44,7 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    kind: Kind
+    kind: BlockKind
     text: str
     page: int | None = None
     level: int = 0  # of a heading, from 1
@@ -51,12 +55,12 @@ class Block:
 
     @property
     def is_running_text(self) -> bool:
-        return self.kind in (Kind.PARAGRAPH, Kind.ITEM)
+        return self.kind in (BlockKind.PARAGRAPH, BlockKind.ITEM)
 
     def markdown(self) -> str:
-        if self.kind is Kind.HEADING:
+        if self.kind is BlockKind.HEADING:
             return f"## {self.text}"
-        if self.kind is Kind.CODE:
+        if self.kind is BlockKind.CODE:
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", self.text))])
             return f"{fence}\n{self.text}\n{fence}"
         return self.text
@@ -74,12 +78,11 @@ class Omission:
 
 @dataclass
 class Document:
-    """`fields` is the file's own metadata. `rows` are excerpts that came ready made, by line."""
+    """`fields` is the file's own metadata."""
 
     blocks: list[Block] = field(default_factory=list)
     fields: dict[str, Any] = field(default_factory=dict)
     is_slides: bool = False
-    rows: dict[int, dict[str, Any]] = field(default_factory=dict)
     omissions: list[Omission] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # for the user
 
@@ -93,16 +96,18 @@ class Document:
 
 
 def list_item(text: str, depth: int = 0, marker: str = "-", page: int | None = None) -> Block:
-    return Block(Kind.ITEM, f"{'  ' * depth}{marker} {text}", page)
+    return Block(BlockKind.ITEM, f"{'  ' * depth}{marker} {text}", page)
 
 
 def table(rows: list[list[str]], page: int | None = None) -> list[Block]:
     """A Markdown table with the first row as its head, or nothing if every cell is empty."""
     filled = [row for row in rows if any(row)]
-    return [Block(Kind.TABLE, pipe_table(filled), page)] if filled else []
+    return [Block(BlockKind.TABLE, pipe_table(filled), page)] if filled else []
 
 
 def pipe_table(rows: list[list[str]]) -> str:
+    width = max(map(len, rows))
+    rows = [[*rows[0], *[""] * (width - len(rows[0]))], *rows[1:]]
     lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
     lines.insert(1, "|" + "---|" * len(rows[0]))
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from tutorium.explanation.subjects import canonical_subject
+from tutorium.explanation.truth.key import AnswerKey
 from tutorium.support.checks import unknown
 
 FORMAT = 1
@@ -69,7 +70,7 @@ class Excerpt(BaseModel):
     """A passage to explain.
 
     `concepts` and `prerequisites` are None where the row has no graph, and the grader then
-    builds one. Both can be passed to `Grader.grade` as they are.
+    builds one. They and `key` can be passed to `Grader.grade` as they are.
     """
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -83,6 +84,7 @@ class Excerpt(BaseModel):
     text: str = Field(min_length=1)
     concepts: list[str] | None = None
     prerequisites: list[tuple[str, str]] | None = None
+    key: AnswerKey | None = None
     origin: Origin | None = None
     split: Split | None = None
 

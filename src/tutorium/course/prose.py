@@ -109,17 +109,33 @@ def emphasised(text: str, mark: str) -> str:
     return text.replace(core, f"{mark}{core}{mark}", 1)
 
 
-def scripted(text: str, *, raised: bool, after: str) -> str:
-    """A superscript or subscript on the line: m^2, v_0, H2O. The mark of a note is dropped."""
-    before = after[-_END_CHARACTERS:]
-    if len(text.split()) > 3:  # a whole line that was nudged
+def opens_with_element(text: str) -> bool:
+    """Whether a raised number before `text` may be an isotope's mass, and not a note's mark."""
+    symbol = re.match(r"[A-Z][a-z]?(?![a-z])", text)
+    return symbol is not None and symbol[0].lower() not in _FUNCTION_WORDS - {"he"}
+
+
+def scripted(text: str, *, raised: bool, after: str, before: str = "") -> str:
+    """A superscript or subscript on the line: m^2, v_0, H2O. The mark of a note is dropped.
+
+    It stands `after` one text and `before` another. A number on a word may be a power, as in
+    radius^2, so it stays.
+    """
+    end = after[-_END_CHARACTERS:]
+    words = sum(len(word) > 2 for word in plain_words(text))
+    if words > 3 or not (end.strip() or before.strip()):
+        return text  # a line that was nudged
+    is_ordinal = re.search(r"\d(?:st|nd|rd|th)$|\b[nkij]th$", end + text) and text.isalpha()
+    if raised and (is_ordinal or text in ("®", "™", "′", "′′", "°")):
         return text
-    if raised and text in ("st", "nd", "rd", "th", "®", "™", "′", "′′", "°"):
-        return text
-    is_mark = re.fullmatch(r"[\d,–*∗†‡§]+|[a-e]", text)
-    if raised and is_mark and re.search(r"(?:[a-z]{4}|[a-z)\]][.,;:?”])$", before):
+    ends_clause = re.search(r"[a-z)\]][.,;:?”]$", end) and not opens_with_element(before)
+    if raised and ends_clause and re.fullmatch(r"[\d,–*∗†‡§]+|[a-e]", text):
         return ""
-    if not raised and text.isdigit() and re.search(r"[A-Z][a-z]?\)?$", before):
+    if raised and re.search(r"[a-z]{4}$", end) and re.fullmatch(r"[*∗†‡§]+|\d+(?:[,–]\d+)+", text):
+        return ""
+    if not raised and text.isdigit() and re.search(r"[A-Z][a-z]?\)?$", end):
         return text
-    is_simple = re.fullmatch(r"[-−]?\w+|\d?[-−+∗*]", text)
+    is_simple = re.fullmatch(r"[-−]?(?:\d+|\w)|\d?[-−+∗*]" if raised else r"\w+", text)
+    if is_simple and before[:1].isalnum():
+        text += " "
     return ("^" if raised else "_") + (text if is_simple else f"({text})")

@@ -2,9 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from tutorium.course.document import Omission, Reason
-from tutorium.course.excerpt import Excerpt
+from tutorium.course.shelf import Course
+
+if TYPE_CHECKING:
+    from tutorium.course.matching import SkillMatch
 
 _MOST_PAGES_NAMED = 12
 
@@ -14,7 +18,7 @@ class FileResult:
     """What became of one file. `error` says why it could not be read."""
 
     file: str
-    excerpts: list[Excerpt] = field(default_factory=list)
+    excerpts: Course = field(default_factory=Course)
     omissions: list[Omission] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     error: str | None = None
@@ -36,15 +40,34 @@ class FileResult:
 
 
 @dataclass
+class KeyReport:
+    written: int = 0
+    dropped: dict[str, list[str]] = field(default_factory=dict)
+    """By excerpt, the statements that its passage spoke against."""
+    failed: dict[str, str] = field(default_factory=dict)
+    """By excerpt, why it has no key."""
+
+
+@dataclass
 class Ingestion:
     """The result of `ingest`. `skipped` says why each file that was passed over was."""
 
     files: list[FileResult]
     skipped: dict[str, str]
+    older_course_kept: bool = False  # since this result is incomplete, nothing was written
+    keys: KeyReport | None = None
+    # Where a population or a curriculum was given: its skills, and each excerpt's.
+    skills: list[str] = field(default_factory=list)
+    matches: list["SkillMatch"] = field(default_factory=list)
 
     @property
-    def excerpts(self) -> list[Excerpt]:
-        return [excerpt for result in self.files for excerpt in result.excerpts]
+    def skills_without_passage(self) -> list[str]:
+        taught = {match.skill for match in self.matches}
+        return [skill for skill in self.skills if skill not in taught]
+
+    @property
+    def excerpts(self) -> Course:
+        return Course(entry for result in self.files for entry in result.excerpts.entries)
 
     @property
     def failed(self) -> dict[str, str]:

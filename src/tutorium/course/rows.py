@@ -6,16 +6,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tutorium.course.cutting import Cut, cut, heading_of
+from tutorium.course import records
+from tutorium.course.cleaning import clean
+from tutorium.course.cutting import MAX_WORDS, Cut, cut, heading_of
 from tutorium.course.document import Document, Reason
 from tutorium.course.excerpt import Excerpt, Origin, canonical_difficulty, named_subject
+from tutorium.course.readers import markdown
+from tutorium.course.readers import text as plain_text
 from tutorium.course.results import FileResult
 from tutorium.errors import InputError
 from tutorium.explanation.concepts import build_graph
-from tutorium.explanation.language import is_foreign
 from tutorium.explanation.subjects import canonical_subject
+from tutorium.explanation.text.language import is_foreign
 from tutorium.support.checks import validated
 
+_MOST_CHARACTERS_A_WORD = 50
+_MARKDOWN = re.compile(r"^(?:#{1,6} |```)", re.M)
 _PLACEHOLDER_SUBJECTS = ("unspecified", "(unspecified)")
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled|^\W*anonymous\W*$|^(?:powerpoint )?presentation\d*$|^(?:word )?document\d*$"
@@ -24,14 +30,58 @@ _PLACEHOLDER_TITLE = re.compile(
 )
 
 
-def stored_rows(document: Document, file: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for line, typed in document.rows.items():
+def document_rows(
+    document: Document, result: FileResult, labels: dict[str, str]
+) -> list[tuple[str, dict[str, Any]]]:
+    """Each row with the place to name if it is wrong."""
+    _check_text(document)
+    clean(document)
+    result.notes += document.notes
+    rows = list(_cut_rows(document, result, labels))
+    result.omissions += sorted(document.omissions, key=lambda omission: omission.page or 0)
+    return rows
+
+
+def stored_rows(source: records.Source, result: FileResult) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A row stays one excerpt, except that a dataset's row may be a whole article."""
+    is_dataset = records.is_dataset(source)
+    if not is_dataset and Path(source).exists() and not Path(source).is_file():
+        raise InputError("it is not a regular file")
+    for place, typed in records.read_rows(source, result.notes):
         row = {key.strip().lower(): value for key, value in typed.items() if value is not None}
-        title = row.get("title") or str(row.get("id", Path(file).stem))
-        yield f"line {line}", {"origin": {"file": file}, **row, "title": title}
+        row = {"origin": {"file": result.file}} | records.tidied(row)
+        row["title"] = row.get("title") or str(row.get("id", Path(result.file).stem))
+        text = row.get("text")
+        is_long = isinstance(text, str) and len(text.split()) > MAX_WORDS
+        if is_dataset and is_long and not row.keys() & {"concepts", "key"}:
+            try:
+                parts = list(_parts(row, result))
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from error
+            yield from ((place, part) for part in parts)
+        else:
+            yield place, row
 
 
-def cut_rows(
+def _parts(row: dict[str, Any], result: FileResult) -> Iterator[dict[str, Any]]:
+    reader = markdown if _MARKDOWN.search(row["text"]) else plain_text
+    document = reader.read(row["text"].encode())
+    document.fields = {"title": row["title"]}
+    for number, (_, part) in enumerate(document_rows(document, result, {}), start=1):
+        own_id = {"id": f"{row['id']}-{number}"} if "id" in row else {}
+        yield row | own_id | {"title": part["title"], "text": part["text"]}
+
+
+def _check_text(document: Document) -> None:
+    """Refuse what would otherwise give no excerpt and no reason."""
+    texts = [block.text for block in document.blocks if block.text]
+    if not (texts or any(omission.words for omission in document.omissions)):
+        raise InputError("it holds no text; pictures are not read")
+    if sum(map(len, texts)) > _MOST_CHARACTERS_A_WORD * sum(b.words for b in document.blocks):
+        raise InputError("its text has hardly any spaces, so it cannot be cut into words")
+
+
+def _cut_rows(
     document: Document, result: FileResult, labels: dict[str, str]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     fields = document.fields

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from tutorium.course.prose import plain_words
-from tutorium.explanation.concepts.lexicon import is_known, lemmas
-from tutorium.explanation.concepts.wordlists import words
+from tutorium.explanation.text.lexicon import is_known, lemmas
+from tutorium.explanation.text.wordlists import words
 
 _END_CHARACTERS = 60
 _LAST_LETTERS = re.compile(r"([^\W\d_]+)-$")

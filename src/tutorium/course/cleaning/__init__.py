@@ -1,6 +1,10 @@
 """Leaving out what teaches nothing, whatever the format."""
 
-from tutorium.course.cleaning.leftovers import without_empty_headings, without_lead_ins
+from tutorium.course.cleaning.leftovers import (
+    with_marked_symbols,
+    without_empty_headings,
+    without_lead_ins,
+)
 from tutorium.course.cleaning.listings import with_tidy_listings
 from tutorium.course.cleaning.notices import without_notices
 from tutorium.course.cleaning.opening import (
@@ -26,5 +30,6 @@ def clean(document: Document) -> None:
         with_tidy_listings,
         without_title_page,
         without_empty_headings,
+        with_marked_symbols,
     ):
         document.blocks = list(step(document))

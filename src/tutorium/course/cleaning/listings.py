@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from tutorium.course.document import Block, Document, Kind, Reason
+from tutorium.course.document import Block, BlockKind, Document, Reason
 
 MAX_LISTING_WORDS = 250
 _NUMBERS_ONLY = re.compile(r"[\s\d.,eEj+\-\[\]()]*\d[\s.,j\[\]()]*")
@@ -14,7 +14,7 @@ _MOST_NUMBER_LINES = 5
 
 def with_tidy_listings(document: Document) -> Iterator[Block]:
     """Neighbouring code becomes one listing, without copies and tables of printed numbers."""
-    for is_code, group in groupby(document.blocks, lambda block: block.kind is Kind.CODE):
+    for is_code, group in groupby(document.blocks, lambda block: block.kind is BlockKind.CODE):
         if not is_code:
             yield from group
             continue
@@ -43,6 +43,12 @@ def _shortened(lines: list[str], document: Document, page: int | None) -> list[s
     for index, line in enumerate(kept):
         words += len(line.split())
         if words > MAX_LISTING_WORDS:
+            if words - len(line.split()) < MAX_LISTING_WORDS // 2:  # this line is most of it
+                spare = words - MAX_LISTING_WORDS
+                start = line.rsplit(maxsplit=spare)[0]
+                rest = " ".join([line[len(start) :], *kept[index + 1 :]])
+                document.leave_out(Reason.LONG_CODE, rest, page)
+                return [*kept[:index], start, "..."]
             # End between two parts of the listing, if one ends in its second half.
             gaps = [gap for gap in range(index // 2, index) if not kept[gap].strip()]
             end = gaps[-1] if gaps else index

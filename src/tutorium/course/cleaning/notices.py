@@ -11,7 +11,7 @@ from tutorium.course.cleaning.signs import (
     is_caption,
     is_cited_work,
 )
-from tutorium.course.document import Block, Document, Kind, Reason
+from tutorium.course.document import Block, BlockKind, Document, Reason
 
 _SITE = re.compile(r"https?://|\w\.(?:com|org|edu)\b")
 _CREDIT = re.compile(
@@ -26,16 +26,16 @@ _MOST_NOTICE_WORDS = 150
 def without_notices(document: Document) -> Iterator[Block]:
     counts = Counter(block.text for block in document.blocks if block.words < 30)
     for block in document.blocks:
-        is_text = block.is_running_text or block.kind is Kind.HEADING
+        is_text = block.is_running_text or block.kind is BlockKind.HEADING
         if is_text and counts[block.text] > 2 and _SITE.search(block.text):  # opens each chapter
             document.leave_out_blocks(Reason.BOILERPLATE, [block])
-        elif is_text and (reason := _notice(block)):
+        elif is_text and (reason := notice(block)):
             document.leave_out_blocks(reason, [block])
         else:
             yield block
 
 
-def _notice(block: Block) -> Reason | None:
+def notice(block: Block) -> Reason | None:
     text = block.text
     if block.words > _MOST_NOTICE_WORDS or len(text) > 20 * _MOST_NOTICE_WORDS:
         return None
@@ -48,7 +48,7 @@ def _notice(block: Block) -> Reason | None:
     links = len(LINK.findall(text))
     if links and len(prose.plain_words(LINK.sub("", text))) <= 2 * links:
         return Reason.REFERENCES
-    is_credit = _CREDIT.match(text) and block.words < 15 and block.kind is Kind.PARAGRAPH
+    is_credit = _CREDIT.match(text) and block.words < 15 and block.kind is BlockKind.PARAGRAPH
     if is_cited_work(text) or (is_credit and (links or not prose.reads_as_prose(text, 5))):
         return Reason.REFERENCES
     return None if re.search(r"\w", text) else Reason.FIGURE

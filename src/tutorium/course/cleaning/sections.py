@@ -14,7 +14,7 @@ from tutorium.course.cleaning.signs import (
     is_cited_work,
     unnumbered,
 )
-from tutorium.course.document import Block, Document, Kind, Reason
+from tutorium.course.document import Block, BlockKind, Document, Reason
 
 # A heading only raises the suspicion: "References" also opens a chapter on C++, and "Index" one on
 # databases. The text under it has to confirm it.
@@ -41,20 +41,22 @@ def without_apparatus(document: Document) -> Iterator[Block]:
     sections: list[list[Block]] = []
     for block in document.blocks:
         is_new_slide = document.is_slides and sections and block.page != sections[-1][-1].page
-        if not sections or block.kind is Kind.HEADING or is_new_slide:
+        if not sections or block.kind is BlockKind.HEADING or is_new_slide:
             sections.append([])
         sections[-1].append(block)
     reason, level = None, 0
     for section in sections:
         first = section[0]
         name = unnumbered(first.text[:100]).lower().strip(" .:?!*")
-        is_within = reason is not None and (first.kind is not Kind.HEADING or first.level > level)
+        is_within = reason is not None and (
+            first.kind is not BlockKind.HEADING or first.level > level
+        )
         if not is_within:
             suspects = (r for r, names in _SUSPECT_HEADINGS.items() if re.fullmatch(names, name))
-            reason = next(suspects, None) if first.kind is Kind.HEADING else None
+            reason = next(suspects, None) if first.kind is BlockKind.HEADING else None
             level = first.level
         is_certain = reason and not is_within and _NEEDS_NO_CONFIRMING.search(name)
-        body = section[first.kind is Kind.HEADING :]
+        body = section[first.kind is BlockKind.HEADING :]
         if sum(block.words for block in body) > _MOST_FRONT_MATTER_WORDS:
             is_certain = False  # its end may have been missed
         if is_within and document.is_slides and reason is not Reason.REFERENCES:
@@ -73,7 +75,7 @@ def without_apparatus(document: Document) -> Iterator[Block]:
 
 
 def _is_linked_item(block: Block) -> bool:
-    return block.kind is Kind.ITEM and bool(LINK.search(block.text))
+    return block.kind is BlockKind.ITEM and bool(LINK.search(block.text))
 
 
 def _confirms(reason: Reason, heading: str, body: list[Block], *, is_within: bool) -> bool:
@@ -87,7 +89,7 @@ def _confirms(reason: Reason, heading: str, body: list[Block], *, is_within: boo
     explains = sum(
         block.words
         for block in body
-        if block.kind in (Kind.CODE, Kind.FORMULA)
+        if block.kind in (BlockKind.CODE, BlockKind.FORMULA)
         or (prose.reads_as_prose(block.text, 8) and not is_cited_work(block.text))
         if prose.ends_sentence(block.text) or block.words > 14 or not block.is_running_text
     )

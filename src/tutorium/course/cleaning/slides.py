@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from tutorium.course import prose
-from tutorium.course.document import Block, Document, Kind, Reason
+from tutorium.course.document import Block, BlockKind, Document, Reason
 
 _CONTINUED = re.compile(
     r"[ ,:–-]{1,3}(?:\(?cont(?:inued|['’]?d|\.)?\.?\)?|\(\d+(?:/\d+)?\))$", re.I
@@ -50,7 +50,7 @@ def _slides(blocks: list[Block]) -> list[list[Block]]:
     """Blocks by slide. Where slides have no numbers, each heading starts one."""
     slides: list[list[Block]] = []
     for block, following in zip_longest(blocks, blocks[1:]):
-        is_heading = block.kind is Kind.HEADING
+        is_heading = block.kind is BlockKind.HEADING
         if not slides or block.page != slides[-1][0].page or (is_heading and block.page is None):
             slides.append([])
         if is_heading and not slides[-1]:
@@ -58,27 +58,27 @@ def _slides(blocks: list[Block]) -> list[list[Block]]:
         elif is_heading:  # inside a slide, a heading is a line in large type
             has_body = following and following.page == block.page and not following.level
             text = block.text + (":" if has_body and block.text[-1].isalnum() else "")
-            block = Block(Kind.PARAGRAPH, text, block.page)
+            block = Block(BlockKind.PARAGRAPH, text, block.page)
         slides[-1].append(block)
     return slides
 
 
 def _title(slide: list[Block]) -> str | None:
-    return slide[0].text.lower() if slide[0].kind is Kind.HEADING else None
+    return slide[0].text.lower() if slide[0].kind is BlockKind.HEADING else None
 
 
 def _is_sentence(block: Block) -> bool:
-    return block.kind is Kind.PARAGRAPH and prose.reads_as_prose(block.text, least_words=10)
+    return block.kind is BlockKind.PARAGRAPH and prose.reads_as_prose(block.text, least_words=10)
 
 
 def _is_title_slide(slide: list[Block]) -> bool:
     """A first slide with a title, a few names and perhaps the speaker's notes."""
     title, *rest = slide
     names = [block for block in rest if not _is_sentence(block) and block.words > 1]
-    items = [block for block in names if block.kind is Kind.ITEM and block.words > 2]
+    items = [block for block in names if block.kind is BlockKind.ITEM and block.words > 2]
     return (
         title.page == 1
-        and title.kind is Kind.HEADING
+        and title.kind is BlockKind.HEADING
         and len(items) <= 1
         and all(block.is_running_text and not prose.ends_sentence(block.text) for block in names)
         and sum(block.words for block in names) <= _MOST_TITLE_SLIDE_WORDS
@@ -92,7 +92,11 @@ def _without_footers(slides: list[list[Block]], document: Document) -> list[list
     for slide in slides:
         blocks = []
         for block in slide:
-            if block.kind is Kind.PARAGRAPH and block.words < 20 and counts[block.text] >= least:
+            if (
+                block.kind is BlockKind.PARAGRAPH
+                and block.words < 20
+                and counts[block.text] >= least
+            ):
                 document.leave_out(Reason.RUNNING, block.text, block.page)
             else:
                 blocks.append(block)
@@ -117,7 +121,7 @@ def _without_repeats(slides: list[list[Block]], document: Document) -> list[list
             if (
                 is_step
                 or is_copy
-                or (is_carried_over and block.kind in (Kind.CODE, Kind.PARAGRAPH))
+                or (is_carried_over and block.kind in (BlockKind.CODE, BlockKind.PARAGRAPH))
             ):
                 document.leave_out(Reason.REPEATED, block.text, block.page)
             else:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from tutorium.course import records
 from tutorium.course.document import Document
 from tutorium.errors import InputError
 from tutorium.support.checks import require_extra
@@ -23,7 +24,9 @@ class Format(NamedTuple):
 FORMATS = (
     Format("markdown", (".md", ".markdown", ".qmd", ".rmd"), 20),
     Format("text", (".txt", ".text"), 20),
-    Format("jsonl", (".jsonl", ".ndjson"), 200),
+    Format("html", (".html", ".htm", ".xhtml"), 50, needs=("lxml",)),
+    Format("epub", (".epub",), 300, needs=("lxml",)),
+    Format("notebook", (".ipynb",), 200),
     Format("pdf", (".pdf",), 300, needs=("pypdfium2",)),
     Format("pptx", (".pptx",), 300, needs=("pptx",)),
     Format("docx", (".docx",), 300, needs=("docx",)),
@@ -36,7 +39,7 @@ def read_document(path: Path) -> Document:
     if not path.exists():
         raise InputError("there is no such file or folder")
     if entry is None:
-        known = ", ".join(entry.suffixes[0] for entry in FORMATS)
+        known = ", ".join([*(entry.suffixes[0] for entry in FORMATS), *records.SUFFIXES])
         raise InputError(f"its format is not supported; save it as one of {known}")
     if not path.is_file():
         raise InputError("it is not a regular file")

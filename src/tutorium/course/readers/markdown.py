@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 
 from tutorium.course import prose
-from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
+from tutorium.course.document import Block, BlockKind, Document, Reason, list_item, table
 from tutorium.course.front_matter import split_front_matter
 from tutorium.course.readers.markdown_dialects import Formulas, to_commonmark
 from tutorium.course.readers.text import decode_text
@@ -39,14 +39,21 @@ def read(data: bytes) -> Document:
     if title_block := re.match(r"% (.+)\n(?:%.*\n){0,2}", text):
         fields.setdefault("title", title_block[1])
         text = text[title_block.end() :]
-    formulas = Formulas()
-    tokens = _PARSER.parse(to_commonmark(text, formulas, comments_are_notes="marp" in fields))
+    document, formulas = Document(fields=fields), Formulas()
+    tokens = _PARSER.parse(to_commonmark(text, formulas, document))
     rules = sum(token.type == "hr" for token in tokens)
     is_ruled_deck = rules >= 3 and len(text.split()) < _MOST_WORDS_A_SLIDE * rules
-    document = Document(fields=fields, is_slides=is_ruled_deck or _declares_slides(fields))
+    document.is_slides = is_ruled_deck or _declares_slides(fields)
     page = 1 if document.is_slides and (is_ruled_deck or "marp" in fields) else None
     document.blocks = list(_Walk(document, formulas, page).blocks(tokens))
     return document
+
+
+def fragment_blocks(text: str, document: Document) -> list[Block]:
+    """For Markdown that is a part of a file in another format."""
+    formulas = Formulas()
+    tokens = _PARSER.parse(to_commonmark(text, formulas, document))
+    return list(_Walk(document, formulas, None).blocks(tokens))
 
 
 def _declares_slides(fields: dict[str, Any]) -> bool:
@@ -99,7 +106,7 @@ class _Walk:
                     yield from table(rows, self._page)
                     rows = []
                 case "fence" if _CALLOUT.match(token.info) and not in_callout:
-                    inner = to_commonmark(token.content, self._formulas, comments_are_notes=False)
+                    inner = to_commonmark(token.content, self._formulas, self._document)
                     yield from self.blocks(_PARSER.parse(inner), in_callout=True)
                 case "fence" if _is_tab(token) and index and _is_tab(tokens[index - 1]):
                     self._document.leave_out(Reason.REPEATED, token.content, self._page)
@@ -119,26 +126,26 @@ class _Walk:
         text = self._inline(token)
         kinds = [child.type for child in token.children or []]
         if not text:
-            yield from [Block(Kind.PICTURE, "", self._page)] * ("image" in kinds)
+            yield from [Block(BlockKind.PICTURE, "", self._page)] * ("image" in kinds)
         elif opener.type == "heading_open":
             heading = re.sub(r"(?<![^\s-])(\*{1,3})([^*]+)\1", r"\2", text)
-            yield Block(Kind.HEADING, heading, self._page, int(opener.tag[1]))
+            yield Block(BlockKind.HEADING, heading, self._page, int(opener.tag[1]))
         elif kinds == ["link_open", "text", "link_close"] and not prose.ends_sentence(text):
             self._document.leave_out(Reason.REFERENCES, text, self._page)
         elif marker:
             yield list_item(text, depth, marker, self._page)
         else:
             is_formula = re.fullmatch(r"\$\$(?:(?!\$\$).)+\$\$[.,]?", text)
-            yield Block(Kind.FORMULA if is_formula else Kind.PARAGRAPH, text, self._page)
+            yield Block(BlockKind.FORMULA if is_formula else BlockKind.PARAGRAPH, text, self._page)
 
     def _code(self, token: Token) -> Iterator[Block]:
         code = _NOTEBOOK_SETUP.sub("", self._formulas.restore(token.content)).strip("\n").rstrip()
         if _NOT_CODE.match(token.info):
             self._document.leave_out(Reason.FIGURE, code, self._page)
         elif token.info.strip("{} ") == "math":
-            yield Block(Kind.FORMULA, f"$${prose.one_line(code)}$$", self._page)
+            yield Block(BlockKind.FORMULA, f"$${prose.one_line(code)}$$", self._page)
         elif code:
-            yield Block(Kind.CODE, code, self._page)
+            yield Block(BlockKind.CODE, code, self._page)
 
     def _inline(self, token: Token) -> str:
         pieces = []
@@ -147,7 +154,7 @@ class _Walk:
             if child.type in ("s_open", "s_close"):
                 is_struck = child.type == "s_open"
             elif is_struck:
-                continue
+                self._document.leave_out(Reason.STRUCK, child.content, self._page)
             elif child.type == "image":
                 caption = self._formulas.restore(child.content)
                 self._document.leave_out(Reason.FIGURE, caption, self._page)

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Callable
 
+from tutorium.course import prose
+from tutorium.course.document import Document, Reason
+from tutorium.course.readers import html_tags
 from tutorium.course.readers.ruled_tables import as_pipe_tables
 
+_LISTING = r"""
+    (?P<code>^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})
+        (?s:.*?)(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z))
+"""
 # One pass finds all of these, so that a dollar sign in code opens no formula.
 _VERBATIM = re.compile(
-    r"""
-      (?P<code>^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})
-        (?s:.*?)(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z))
+    _LISTING
+    + r"""
     | (?P<role>(?::[\w-]{1,20}:|\{[\w:-]{1,20}\})`[^`\n]{0,200}`)
     | (?P<span>(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?!\n)){1,500}?(?<!`)(?P=ticks)(?!`))
     | <!--(?P<comment>(?s:(?!<!--).)*?)-->
-    | (?P<drawing><(?P<tag>style|script|svg)\b(?s:(?!<(?P=tag)).)*?</(?P=tag)>
+    | (?P<drawing>(?:^[ \t]*|(?<=>)|(?=<\w+[ ]))<(?P<tag>style|script|svg)\b(?!>[ ][a-z]+[ ]\w)
+          (?s:(?!<(?P=tag)).)*?</(?P=tag)>
         | \\begin\{(?P<picture>tikzpicture|figure)\}
           (?s:(?!\\begin\{(?P=picture)).)*?\\end\{(?P=picture)\})
     | (?<!\\)\$\$(?P<display>(?:[^$]|\$(?!\$)){1,5000})\$\$
@@ -25,17 +32,8 @@ _VERBATIM = re.compile(
     """,
     re.M | re.X,
 )
-_FENCE = re.compile(r"^([ \t>]*(?:`{3,}|~{3,}).*)$", re.M)
 _PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")  # two characters that Unicode keeps for private use
 _MARP_DIRECTIVE = re.compile(r"\s*(?:_?[a-z][\w-]*:|fit\b|TODO|markdownlint|prettier)")
-_BLOCK_TAGS = (
-    "div|p|center|section|details|summary|figure|figcaption|blockquote|table|thead|tbody|tr|ul|ol"
-    "|iframe|video|aside|hr"
-)
-_INLINE_TAGS = "span|a|b|i|u|em|strong|small|big|font|kbd|mark|code|tt|img|br|td|th|li|source|cite"
-_ATTRIBUTES = (
-    r"""(?: +[\w:-]+=(?:"[^"]{0,2000}"|'[^']{0,2000}'|[^\s>]+)| +(?:open|controls))* */?"""
-)
 _REFERENCE_NAMES = {"fig": "the figure", "tab": "the table", "eq": "the equation"}
 
 
@@ -45,7 +43,8 @@ def _author_and_year(citation: re.Match[str]) -> str:
 
 _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"^[ \t>]*(?::{3,}.*|:end_tab:|\. \. \.|\[TOC\]|\([\w-]+\)=|\{:.*\})[ \t]*$", ""),
-    (r"^[ \t]*\\(?:begin|end)\{\w+\}.*$|^[ \t]*\\[a-z]{3,}(?:\{[^{}\n]*\})?[ \t]*$", ""),
+    (r"^[ \t]*\\(?:begin|end)\{\w+\}(?:\[[^\]\n]*\]|\{[^{}\n]*\})*[ \t]*", ""),
+    (r"^[ \t]*\\[a-z]{3,}(?:\{[^{}\n]*\})?[ \t]*$", ""),
     (r"\{%[^{}\n]*%\}|\{\{<[^{}\n]*>\}\}|(?<=> )\[![A-Za-z]+\]", ""),
     (r" ?\{(?:[#.:] ?[A-Za-z]|[\w-]+=|-(?=\}))[^{}\n]*\}(?=[ \t]*$)", ""),
     (r"(?<=\))\{(?:[#.:]|[\w-]+=)[^{}]{0,2000}\}", ""),
@@ -53,7 +52,6 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[\[(]\*\*([^*]{1,1000}(?:\*[^*]{1,100}\*[^*]{1,500}){0,3})\*\*\](?!\()", r"\1"),
     (r"\(\*\*((?=[^*]{0,1000}(?:\ufdd0|\.\*))[^*]{1,1000})\*\*\)", r"\1"),
     (r"\[\[(?:[^\[\]|\n]{1,200}\|)?([A-Za-z][^\[\],\n]{1,200})\]\]", r"\1"),
-    (r"^\[\^[\w-]+\]: *|\[\^[\w-]+\]", ""),
     (r"\s?\[(?:see |e\.g\.,? )?-?@[^\[\]]{1,300}\](?!\()", ""),
     (r"(?<![\w.])@([A-Za-z]{2,40})_?(\d{4})\w*(?: \[[^\[\]]{1,30}\])?", _author_and_year),
     (r"\\(?:textbf|alert)\{([^{}]*)\}", r"**\1**"),
@@ -63,13 +61,6 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"|\\[vh]space\{[^{}]*\}",
         "",
     ),
-    (r"<sup>([^<>]{1,40})</sup>", r"^\1"),
-    (r"<sub>([^<>]{1,40})</sub>", r"\1"),
-    (rf"<h([1-6]){_ATTRIBUTES}>", lambda tag: f"\n\n{'#' * int(tag[1])} "),
-    (rf"(?:^[ \t]*)?<li{_ATTRIBUTES}>", "\n- "),
-    (rf"(?:^[ \t]*)?</?(?:{_BLOCK_TAGS}|h[1-6]){_ATTRIBUTES}>", "\n\n"),
-    (r"<br */?>|</t[dh]>", " "),
-    (rf"</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>", ""),
 ]
 
 
@@ -87,14 +78,17 @@ class Formulas:
         return _PLACEHOLDER.sub(lambda found: self._held[int(found[1])], text)
 
 
-def to_commonmark(text: str, formulas: Formulas, *, comments_are_notes: bool) -> str:
+def to_commonmark(text: str, formulas: Formulas, document: Document) -> str:
     """`text` without the dialects' markup, and with its formulas held in `formulas`."""
     code: list[str] = []
 
+    def hold_code(source: str) -> str:
+        code.append(source)
+        return f"\ufdd2{len(code) - 1}\ufdd3"
+
     def set_aside(found: re.Match[str]) -> str:
         if found["code"] or found["span"]:
-            code.append(found[0])
-            return f"\ufdd2{len(code) - 1}\ufdd3"
+            return hold_code(found[0])
         if found["role"]:
             return _role(found[0], formulas)
         if display := found["display"] or found["bracketed"] or found["environment"]:
@@ -102,22 +96,34 @@ def to_commonmark(text: str, formulas: Formulas, *, comments_are_notes: bool) ->
         if inline := found["inline"] or found["round"]:
             return formulas.hold(f"${inline.strip()}$")
         note = found["comment"] or ""
-        if comments_are_notes and len(note.split()) >= 8 and not _MARP_DIRECTIVE.match(note):
-            return f"\n\n{' '.join(note.split())}\n\n"
+        before = found.string[max(0, found.start() - 20) : found.start()]
+        if note and all(prose.breaks_off(side.rstrip(" ")) for side in (before, note)):
+            return hold_code("`<!--`") + note + hold_code("`-->`")  # a sentence about comments
+        if found["drawing"]:
+            document.leave_out(Reason.FIGURE, found[0])
+        elif not _MARP_DIRECTIVE.match(note):
+            if "marp" in document.fields and len(note.split()) >= 8:
+                return f"\n\n{' '.join(note.split())}\n\n"
+            document.leave_out(Reason.COMMENT, note)
         return ""
 
-    text = _VERBATIM.sub(set_aside, _with_pipe_tables(re.sub("[\ufdd0-\ufdd4]", "", text)))
+    # Columns are told by position, so tables come before any rewrite, but for hiding listings.
+    text = re.sub("[\ufdd0-\ufdd4]", "", text)
+    text = re.sub(_LISTING, lambda found: hold_code(found[0]), text, flags=re.M | re.X)
+    text = _VERBATIM.sub(set_aside, _with_code(as_pipe_tables(text), code))
     text = re.sub(r"\s?\(\ufdd4[^()\ufdd4]*\ufdd4\)", "", text).replace("\ufdd4", "")
+    text = html_tags.with_mentions_held(text, hold_code)
+    # Where no note has that name, [^abc] is a regular expression.
+    notes = set(re.findall(r"^(\[\^[\w-]+\]):", text, flags=re.M))
+    text = re.sub(r"^\[\^[\w-]+\]: *", "\n", text, flags=re.M)
+    text = re.sub(r"\[\^[\w-]+\]", lambda mark: "" if mark[0] in notes else mark[0], text)
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text, flags=re.M)
+    return _with_code(html_tags.without_markup(text, document), code)
+
+
+def _with_code(text: str, code: list[str]) -> str:
     return re.sub("\ufdd2(\\d+)\ufdd3", lambda found: code[int(found[1])], text)
-
-
-def _with_pipe_tables(text: str) -> str:
-    """Columns are told by position, so this comes before any rewrite. Listings stay as they are."""
-    pieces = _FENCE.split(text)
-    pieces[::4] = map(as_pipe_tables, pieces[::4])
-    return "".join(pieces)
 
 
 def _role(role: str, formulas: Formulas) -> str:

@@ -1,17 +1,18 @@
-"""What PowerPoint and Word files share: the archive, runs of text and equations."""
+"""What PowerPoint, Word and EPUB files share: the archive, and runs of text."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml.etree import XMLSyntaxError
 
 from tutorium.course import prose
+from tutorium.course.document import Document, Reason
+from tutorium.course.readers.equations import Element
 from tutorium.errors import InputError
 from tutorium.support.files import MEGABYTE
 
@@ -21,18 +22,9 @@ MAX_XML_TAGS = 4_000_000
 MAX_MEMBERS = 30_000
 MAX_INFLATION = 200  # real parts shrink at most some fifty-fold; bombs a thousand-fold
 
-Element = Any  # lxml has no type annotations
-MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
-_EQUATION_FORMS = {
-    "f": "{num}/{den}",
-    "sSup": "{e}^{sup}",
-    "sSub": "{e}_{sub}",
-    "sSubSup": "{e}_{sub}^{sup}",
-    "limLow": "{e}_{lim}",
-}
 
 
 class Run(NamedTuple):
@@ -41,10 +33,15 @@ class Run(NamedTuple):
     italic: bool = False
     monospaced: bool = False
     shift: int = 0  # above 0 for a superscript, below for a subscript
+    is_math: bool = False
+    is_note: bool = False
+    is_struck: bool = False
 
 
 @contextmanager
-def opened(data: bytes, kind: str) -> Iterator[io.BytesIO]:
+def opened(
+    data: bytes, kind: str, parts: tuple[str, ...] = (".xml", ".rels")
+) -> Iterator[io.BytesIO]:
     """The archive with its XML alone. A parser's failure in the block is named as damage."""
     if data.startswith(_COMPOUND_FILE):
         raise InputError(
@@ -53,7 +50,7 @@ def opened(data: bytes, kind: str) -> Iterator[io.BytesIO]:
     if not data.startswith(b"PK"):
         raise InputError(f"it is not a {kind} file")
     try:
-        yield _xml_only(data)
+        yield _xml_only(data, parts)
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError) as error:
@@ -62,12 +59,12 @@ def opened(data: bytes, kind: str) -> Iterator[io.BytesIO]:
         raise InputError(f"it is damaged, or not a {kind} file") from error
 
 
-def _xml_only(data: bytes) -> io.BytesIO:
+def _xml_only(data: bytes, parts: tuple[str, ...]) -> io.BytesIO:
     """The parsers load every member whole, so they get a copy with pictures and films emptied."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as kept:
         members = {member.filename: member for member in archive.infolist()}
-        xml = {name for name in members if name.lower().endswith((".xml", ".rels"))}
+        xml = {name for name in members if name.lower().endswith(parts)}
         _check_sizes(list(members.values()), sum(members[name].file_size for name in xml))
         tags = 0
         for name, member in members.items():
@@ -108,8 +105,33 @@ def shown(root: Element, *tags: str) -> Iterator[Element]:
             yield from shown(child, *tags)
 
 
+def typed(root: Element, *tags: str) -> str:
+    return "".join(element.text or "" for element in root.iter(*tags))
+
+
+def is_equation_editor(program: str) -> bool:
+    return "Equation" in program or "Math" in program
+
+
+def without_struck(runs: Iterable[Run], document: Document, page: int | None = None) -> list[Run]:
+    """A space that was struck out still parts the words on its two sides."""
+    kept: list[Run] = []
+    is_parted = False
+    for is_struck, group in groupby((run for run in runs if run.text), lambda run: run.is_struck):
+        part = list(group)
+        text = "".join(run.text for run in part)
+        if is_struck:
+            document.leave_out(Reason.STRUCK, text, page)
+            is_parted = " " in text
+        else:
+            needs_space = is_parted and kept and text[0].isalnum() and kept[-1].text[-1] != " "
+            kept += [Run(" "), *part] if needs_space else part
+    return kept
+
+
 def plain(runs: Iterable[Run]) -> str:
-    return prose.normalise("".join(run.text for run in runs))
+    """Without emphasis, and with the spaces as they were typed."""
+    return _joined([Run(r.text, shift=r.shift, is_math=r.is_math) for r in runs if not r.is_note])
 
 
 def is_all_monospaced(runs: Iterable[Run]) -> bool:
@@ -118,51 +140,31 @@ def is_all_monospaced(runs: Iterable[Run]) -> bool:
 
 
 def marked_up(runs: list[Run]) -> str:
-    """One line of Markdown. Office splits words into runs at will, so equal styles are joined."""
+    """One line of Markdown."""
+    return prose.one_line(_joined(runs))
+
+
+def _joined(runs: list[Run]) -> str:
+    """Office splits words into runs at will, so equal styles are joined first."""
+    looks = (Run(run.text, shift=1 if run.shift > 0 else -1) if run.shift else run for run in runs)
     groups = [
-        (Run("", *style), plain(group)) for style, group in groupby(runs, key=lambda run: run[1:])
+        (Run("", *style), prose.normalise("".join(run.text for run in group)))
+        for style, group in groupby(looks, key=lambda run: run[1:])
     ]
-    pieces = [""]
+    line = ""
     for index, (style, text) in enumerate(groups):
         following = groups[index + 1][1] if index + 1 < len(groups) else ""
-        is_whole = not (pieces[-1][-1:] + text[:1]).isalnum() or index == 0
-        is_whole &= not (text[-1:] + following[:1]).isalnum() or not following
-        if style.shift and text.strip():
-            mark = prose.scripted(text.strip(), raised=style.shift > 0, after=pieces[-1])
-            text = text.replace(text.strip(), mark)
-        elif len(groups) > 1 and is_whole and (style.bold or style.italic):
+        joins_last = (line[-1:] + text[:1]).isalnum() and bool(line)
+        joins_next = (text[-1:] + following[:1]).isalnum() and bool(following)
+        if style.is_note:
+            text = f" (Note: {text})" + " " * following[:1].isalnum()
+        elif style.is_math:
+            text = " " * joins_last + text + " " * (joins_next and len(text) > 1)
+        elif style.shift and (core := text.strip()):
+            rest = text[len(text.rstrip()) :] + following
+            mark = prose.scripted(core, raised=style.shift > 0, after=line, before=rest)
+            text = text.replace(core, mark)
+        elif len(groups) > 1 and not (joins_last or joins_next) and (style.bold or style.italic):
             text = prose.emphasised(text, "**" if style.bold else "*")
-        pieces.append(text)
-    return prose.one_line("".join(pieces))
-
-
-def equation(element: Element) -> str:
-    """An Office equation as one line of plain mathematics."""
-    name = str(element.tag).removeprefix(MATH)
-    if name == "t":
-        return prose.normalise(element.text or "")
-    children = [(str(child.tag).removeprefix(MATH), equation(child)) for child in element]
-    parts = dict(children)
-    if name in _EQUATION_FORMS:
-        slots = ("num", "den", "e", "sup", "sub", "lim")
-        return _EQUATION_FORMS[name].format(**{s: _grouped(parts.get(s, "")) for s in slots})
-    if name == "rad":
-        root = f"({parts.get('e', '')})"
-        return f"{root}^(1/{parts['deg']})" if parts.get("deg") else f"√{root}"
-    if name == "d":
-        inside = ", ".join(text for child, text in children if child == "e")
-        return _sign(element, "begChr", "(") + inside + _sign(element, "endChr", ")")
-    if name == "nary":
-        limits = [m + _grouped(parts[p]) for m, p in (("_", "sub"), ("^", "sup")) if parts.get(p)]
-        return f"{_sign(element, 'chr', '∫')}{''.join(limits)} {parts.get('e', '')}"
-    separator = {"func": " ", "mr": ", ", "m": "; ", "eqArr": "; "}.get(name, "")
-    return separator.join(text for _, text in children if text)
-
-
-def _grouped(text: str) -> str:
-    return text if re.fullmatch(r"[\d.]+|\w(?:[_^]\w)?|\([^()]*\)|lim", text) else f"({text})"
-
-
-def _sign(element: Element, name: str, default: str) -> str:
-    setting = element.find(f"*/{MATH}{name}")
-    return default if setting is None else str(setting.get(f"{MATH}val", default))
+        line += text
+    return line

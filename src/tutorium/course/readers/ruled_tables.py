@@ -5,8 +5,10 @@ from itertools import pairwise
 
 from tutorium.course.document import pipe_table
 
+# A listing that is held aside (U+FDD2) ends the table.
 _TABLE = re.compile(
-    r"^(?P<head> {0,8}\S.*)\n(?P<rule> {0,8}-{3,}(?: +-{3,})+) *\n(?P<rows>(?: *\S.*(?:\n|\Z))+)",
+    r"^(?P<head> {0,8}\S.*)\n(?P<rule> {0,8}-{3,}(?: +-{3,})+) *\n"
+    r"(?P<rows>(?: *[^\s\ufdd2].*(?:\n|\Z))+)",
     re.M,
 )
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from tutorium.course import prose
-from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
+from tutorium.course.document import Block, BlockKind, Document, Reason, list_item, table
 from tutorium.course.front_matter import split_front_matter
 from tutorium.course.readers.ruled_tables import ruled_rows
 from tutorium.course.unwrapping import Unwrapper
@@ -45,7 +45,7 @@ def read(data: bytes) -> Document:
             document.blocks += table(rows)
             continue
         if prose.reads_as_code(group) and not prose.reads_as_prose(group, least_words=20):
-            document.blocks.append(Block(Kind.CODE, textwrap.dedent(group)))
+            document.blocks.append(Block(BlockKind.CODE, textwrap.dedent(group)))
             continue
         for paragraph in _paragraphs(group.split("\n"), width):
             joined = prose.one_line(unwrapper.join(paragraph))
@@ -91,8 +91,8 @@ def _block(text: str, *, is_one_line: bool) -> Block:
     text = re.sub(r"(?<=[\w,;.'])--(?=[\w'])", "—", _ITALICS.sub(r"*\1*", text))
     marker, rest = prose.split_marker(text)
     if level := _heading_level(text, is_one_line=is_one_line and marker is None):
-        return Block(Kind.HEADING, text.lstrip("# ").replace("*", ""), level=level)
-    return list_item(rest, marker=marker) if marker else Block(Kind.PARAGRAPH, text)
+        return Block(BlockKind.HEADING, text.lstrip("# ").replace("*", ""), level=level)
+    return list_item(rest, marker=marker) if marker else Block(BlockKind.PARAGRAPH, text)
 
 
 def _heading_level(text: str, *, is_one_line: bool) -> int:

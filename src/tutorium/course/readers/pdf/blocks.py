@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 
 from tutorium.course import prose
 from tutorium.course.cleaning.signs import is_caption, is_contents_line, unnumbered
-from tutorium.course.document import FORMULA_MARK, Block, Document, Kind, Reason, list_item, table
+from tutorium.course.document import (
+    FORMULA_MARK,
+    Block,
+    BlockKind,
+    Document,
+    Reason,
+    list_item,
+    table,
+)
 from tutorium.course.readers.pdf.grouping import (
     CITED_ENTRY,
     LARGE,
@@ -18,7 +26,7 @@ from tutorium.course.readers.pdf.grouping import (
     is_formula,
     is_same_size,
 )
-from tutorium.course.readers.pdf.lines import Line, Page
+from tutorium.course.readers.pdf.lines import Line, PdfPage
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z]")
 _NUMBERS = r"\[[1-9]\d{0,2}(?:(?:, ?|[–-])[1-9]\d{0,2})*\]"
@@ -43,7 +51,7 @@ class _Paragraph:
     is_open: bool
 
 
-def page_blocks(pages: list[Page], setting: Typesetting, document: Document) -> list[Block]:
+def page_blocks(pages: list[PdfPage], setting: Typesetting, document: Document) -> list[Block]:
     builder = _Builder(setting, document)
     for page in pages:
         for group in setting.groups(page.lines):
@@ -76,9 +84,9 @@ class _Builder:
         first = group.first
         is_small = first.size < SMALL * self._setting.size
         if first.monospaced and not first.in_figure:
-            self._start(Block(Kind.CODE, group.listing(), page))
+            self._start(Block(BlockKind.CODE, group.listing(), page))
         elif is_contents_line(group.text):
-            self._start(Block(Kind.PARAGRAPH, group.text, page))
+            self._start(Block(BlockKind.PARAGRAPH, group.text, page))
         elif self._is_in_figure(group):
             self._document.leave_out(Reason.FIGURE, group.text, page)
         elif self._is_heading(group):
@@ -103,14 +111,16 @@ class _Builder:
         for paragraph in self._paragraphs:
             text = self._setting.unwrapper.join(paragraph.pieces)
             blocks[paragraph.index] = replace(blocks[paragraph.index], text=text)
-        ranks = sorted({b.level for b in blocks if b.kind is Kind.HEADING}, reverse=True)
+        ranks = sorted({b.level for b in blocks if b.kind is BlockKind.HEADING}, reverse=True)
         levels = {rank: level for level, rank in enumerate(ranks, start=1)}
-        return [replace(b, level=levels[b.level]) if b.kind is Kind.HEADING else b for b in blocks]
+        return [
+            replace(b, level=levels[b.level]) if b.kind is BlockKind.HEADING else b for b in blocks
+        ]
 
     def _start(self, block: Block) -> None:
         current = self._current
         is_cut = current and current.is_open and not ends_paragraph(current.last)
-        if is_cut and block.kind is not Kind.FORMULA:  # a formula is the sentence going on
+        if is_cut and block.kind is not BlockKind.FORMULA:  # a formula is the sentence going on
             self._broken = self._broken or current
         if self._broken and (block.page or 0) - self._broken.page > _MOST_PAGES_INTERRUPTING:
             self._broken = None
@@ -119,7 +129,9 @@ class _Builder:
 
     def _add_text(self, group: Group, page: int, *, is_small: bool) -> None:
         marker, text = prose.split_marker(_EMPTY_OUTPUT.sub("", self._setting.joined(group)))
-        block = list_item(text, 0, marker, page) if marker else Block(Kind.PARAGRAPH, text, page)
+        block = (
+            list_item(text, 0, marker, page) if marker else Block(BlockKind.PARAGRAPH, text, page)
+        )
         if is_small and text[0].islower() and self._note and not ends_paragraph(self._note.last):
             self._note.pieces.append(text)
             self._note.last = group.lines[-1]
@@ -167,7 +179,9 @@ class _Builder:
         broken = self._broken
         if reads_on and broken and is_same_size(broken.last, first) and len(group.lines) > 1:
             is_elsewhere = page != broken.page or first.y < broken.last.y
-            return broken if is_elsewhere and self._blocks[-1].kind is not Kind.FORMULA else None
+            return (
+                broken if is_elsewhere and self._blocks[-1].kind is not BlockKind.FORMULA else None
+            )
         return None
 
     def _is_in_figure(self, group: Group) -> bool:
@@ -208,7 +222,7 @@ class _Builder:
         is_item = prose.split_marker(group.text)[0] and group.first.size <= self._setting.size
         rank = round(group.first.size) * 100 + 10 * (group.first.bold and not is_item) - depth
         text = self._setting.joined(group, marked=False)
-        return Block(Kind.HEADING, text, page, rank - 9 * bool(is_item))
+        return Block(BlockKind.HEADING, text, page, rank - 9 * bool(is_item))
 
     def _add_formula(self, group: Group, page: int) -> None:
         """A formula on one line reads as text. Sums, matrices and roots would be scrambled."""
@@ -217,14 +231,14 @@ class _Builder:
             page == current.page and abs(group.first.y - current.last.y) < 1.1 * current.last.size
         )
         if len(group.lines) == 1 and RELATION.search(text[1:-1]) and not is_inline:
-            self._start(Block(Kind.FORMULA, text, page))
+            self._start(Block(BlockKind.FORMULA, text, page))
         elif not RELATION.search(text) and not any(line.math for line in group.lines):
             self._document.leave_out(Reason.FIGURE, text, page)
         else:
             self._document.leave_out(Reason.FORMULA, text, page)
             if current and is_inline:
                 current.pieces += [FORMULA_MARK] * (current.pieces[-1] != FORMULA_MARK)
-            elif self._blocks and self._blocks[-1].kind is Kind.FORMULA:
+            elif self._blocks and self._blocks[-1].kind is BlockKind.FORMULA:
                 self._blocks[-1] = replace(self._blocks[-1], text=FORMULA_MARK)
             elif RELATION.search(text) or re.search("[∫∑∏√]", text):
-                self._start(Block(Kind.FORMULA, FORMULA_MARK, page))
+                self._start(Block(BlockKind.FORMULA, FORMULA_MARK, page))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from tutorium.course import prose
 from tutorium.course.cleaning.signs import unnumbered
 from tutorium.course.readers.pdf.layout import body_size
-from tutorium.course.readers.pdf.lines import Line, Page
+from tutorium.course.readers.pdf.lines import Line, PdfPage
 from tutorium.course.unwrapping import Unwrapper
 
 RELATION = re.compile(r"[=≈≡≤≥∝<>→⇌]")
@@ -70,7 +70,7 @@ class Group:
 class Typesetting:
     """What holds for the whole file: the body's size and spacing, its spelling and its outline."""
 
-    def __init__(self, pages: list[Page], outline: set[str], *, is_slides: bool) -> None:
+    def __init__(self, pages: list[PdfPage], outline: set[str], *, is_slides: bool) -> None:
         lines = [line for page in pages for line in page.lines]
         typed = " ".join(line.text for line in lines if line.monospaced)
         if len(typed) > 0.8 * sum(len(line.text) for line in lines) and prose.reads_as_prose(typed):
@@ -177,7 +177,7 @@ def _key(heading: str) -> str:
     return "".join(filter(str.isalpha, unnumbered(heading).lower()))
 
 
-def _leading(pages: list[Page], size: float) -> float:
+def _leading(pages: list[PdfPage], size: float) -> float:
     """The usual distance between the lines of a paragraph, as a multiple of their size."""
     steps = Counter(
         round((below.y - above.y) / size, 1)

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tutorium.course import prose
 from tutorium.course.document import Document, Reason
-from tutorium.course.readers.pdf.lines import Line, Page
+from tutorium.course.readers.pdf.lines import Line, PdfPage
 
 _MARGIN_SHARE = 0.18
 _MOST_MARGIN_ROWS = 3
@@ -21,7 +21,7 @@ _MOST_GUTTERS_TRIED = 8
 _MOST_RUNS_SORTED = 100
 
 
-def body_size(pages: list[Page]) -> float:
+def body_size(pages: list[PdfPage]) -> float:
     """The size in which most of the running text is set."""
     sizes: Counter[float] = Counter()
     for page in pages:
@@ -31,14 +31,14 @@ def body_size(pages: list[Page]) -> float:
     return sizes.most_common(1)[0][0] if sizes else 0.0
 
 
-def drop_running_lines(pages: list[Page], document: Document) -> None:
+def drop_running_lines(pages: list[PdfPage], document: Document) -> None:
     """Drop page numbers, and margin rows that repeat on nearby pages.
 
     A header that names the section changes often, so all lines go at a height where most repeat.
     """
     largest = 1.1 * body_size(pages)
     for _ in range(2):  # a footer may have two separate rows
-        by_height: dict[int, list[tuple[Page, Line]]] = defaultdict(list)
+        by_height: dict[int, list[tuple[PdfPage, Line]]] = defaultdict(list)
         seen: dict[str, set[int]] = defaultdict(set)
         for page in pages:
             for line in _margin_lines(page):
@@ -65,13 +65,13 @@ def drop_running_lines(pages: list[Page], document: Document) -> None:
                 page.lines = [line for line in page.lines if id(line) not in dropped]
 
 
-def _is_page_number(line: Line, page: Page) -> bool:
+def _is_page_number(line: Line, page: PdfPage) -> bool:
     if line.monospaced or not _PAGE_NUMBER.fullmatch(line.text):
         return False
     return not any(other is not line and abs(other.y - line.y) < 2 for other in page.lines)
 
 
-def _is_constant(line: Line, seen: dict[str, set[int]], pages: list[Page]) -> bool:
+def _is_constant(line: Line, seen: dict[str, set[int]], pages: list[PdfPage]) -> bool:
     """Large type is a header only if it is the same all through, unlike "Lesson 3"."""
     return not re.search(r"\d", line.text) and 2 * len(seen[_pattern(line)]) > len(pages)
 
@@ -80,7 +80,7 @@ def _pattern(line: Line) -> str:
     return re.sub(r"\d+", "#", line.text)
 
 
-def _margin_lines(page: Page) -> Iterator[Line]:
+def _margin_lines(page: PdfPage) -> Iterator[Line]:
     """The rows at the top and the bottom that a gap sets off, or else the outermost one."""
     for sign, edge in ((1, page.top), (-1, page.top + page.height)):
         lines = sorted(page.lines, key=lambda line: sign * line.y)

@@ -1,6 +1,6 @@
 """A page's words as lines, each with its place, size and style."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,15 +8,20 @@ from itertools import pairwise
 from typing import Any
 
 from tutorium.course import prose
-from tutorium.course.readers.pdf.drawings import drawings
-from tutorium.course.readers.pdf.spans import Span, read_spans, upright
+from tutorium.course.document import Document, Reason
+from tutorium.course.readers.pdf import unseen
+from tutorium.course.readers.pdf.drawings import Box, Drawings, drawings
+from tutorium.course.readers.pdf.spans import Span, is_parallel, read_spans
 from tutorium.course.readers.pdf.spelling import code_text, styled_text, with_fractions
 
 _MOST_MARKS_A_LINE = 100
+_MOST_DIRECTIONS = 6
 
 # Distances, as multiples of the type's size.
 _CELL_GAP = 1.4
 _SAME_LINE = 0.8
+
+_Marks = dict[int, list[tuple[float, float]]]  # the two ends of each, by height
 
 
 @dataclass(slots=True)
@@ -35,7 +40,7 @@ class Line:
 
 
 @dataclass(slots=True)
-class Page:
+class PdfPage:
     number: int
     width: float
     height: float
@@ -44,23 +49,74 @@ class Page:
     has_picture: bool
 
 
-def read_page(pdf: Any, number: int) -> Page:
-    """Lines come in the order in which they are drawn, and end at wide gaps."""
-    with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text_page:
+def read_page(pdf: Any, number: int, document: Document) -> list[PdfPage]:
+    """The page once for each direction in which text runs, the one with the most text first."""
+    with closing(pdf[number - 1]) as page:
         drawn = drawings(page)
-        spans = list(read_spans(text_page.raw, drawn.figure_text))
-        turns = Counter(span.style.turn for span in spans)
-        turn = turns.most_common(1)[0][0] if spans else 0
-        left, bottom, right, top = page.get_bbox()
-        corners = [upright(x, y, turn) for x, y in ((left, bottom), (right, top))]
-        (x0, x1), (y0, y1) = (sorted(axis) for axis in zip(*corners, strict=True))
-        # Text that runs sideways is an axis label, a watermark or a stamp in the margin.
-        spans = [s for s in spans if s.style.turn == turn and y0 <= s.y <= y1 and s.style.size]
-        rows = (_with_underscores(row, drawn.rules) for row in _rows(spans))
-        rows = (_with_bullet(row, drawn.dots) for row in rows)
-        lines = [line for line in map(_line, rows) if line.text]
+        page.set_rotation(0)
+        with closing(page.get_textpage()) as text_page:
+            spans = list(read_spans(text_page.raw, drawn.figure_text, 0))
+            pages: list[PdfPage] = []
+            while not pages or (spans and len(pages) < _MOST_DIRECTIONS):
+                letters: Counter[float] = Counter()
+                for span in spans:
+                    letters[span.style.angle] += len(span.text)
+                angle = max(letters, key=letters.__getitem__, default=0.0)
+                along = [span for span in spans if is_parallel(span.style.angle, angle)]
+                spans = [span for span in spans if not is_parallel(span.style.angle, angle)]
+                view = _View(page, number, drawn, angle, document)
+                pages.append(view.turned() if angle else view.of(along, text_page))
+    if spans:
+        document.leave_out(Reason.FIGURE, " ".join(span.text for span in spans), number)
+    return pages
 
-    return Page(number, x1 - x0, y1 - y0, y0, lines, drawn.has_picture)
+
+@dataclass(frozen=True)
+class _View:
+    """A page, held so that its text at `angle` is level."""
+
+    page: Any
+    number: int
+    drawn: Drawings
+    angle: float
+    document: Document
+
+    def turned(self) -> PdfPage:
+        """PDFium sorts text as if it ran across the page, so the page is turned to make it so."""
+        self.page.set_rotation(round(self.angle / 90) % 4 * 90)
+        with closing(self.page.get_textpage()) as text_page:
+            spans = read_spans(text_page.raw, self.drawn.figure_text, self.angle)
+            return self.of([s for s in spans if is_parallel(s.style.angle, self.angle)], text_page)
+
+    def of(self, spans: list[Span], text_page: Any) -> PdfPage:
+        """Lines come in the order in which they are drawn, and end at wide gaps."""
+        left, right, top, bottom = unseen.turned(Box(*self.page.get_bbox()), self.angle)
+        shown, gone = [], []
+        for span in unseen.without_copies(spans):
+            is_on_page = top <= span.y <= bottom and span.style.size
+            if is_on_page and not unseen.is_hidden(span, self.drawn, self.angle):
+                shown.append(span)
+            else:
+                gone.append(span.text)
+        gone += unseen.without_struck(shown, self.drawn.strokes, text_page.raw, self.angle)
+        if gone:
+            self.document.leave_out(Reason.STRUCK, " ".join(gone), self.number)
+        rules, dots = self._marks()
+        rows = ([span for span in row if span.text] for row in _rows(shown))
+        rows = (_with_bullet(_with_underscores(row, rules), dots) for row in rows if row)
+        lines = [line for line in map(_line, rows) if line.text]
+        return PdfPage(self.number, right - left, bottom - top, top, lines, self.drawn.has_picture)
+
+    def _marks(self) -> tuple[_Marks, _Marks]:
+        """Short rules, and dots."""
+        rules: _Marks = defaultdict(list)
+        dots: _Marks = defaultdict(list)
+        for stroke in self.drawn.strokes:
+            left, right, top, bottom = unseen.turned(stroke, self.angle)
+            is_rule, is_dot = bottom - top < 1, abs((bottom - top) - (right - left)) < 0.5
+            if 2 < right - left < 7 and (is_rule or is_dot):
+                (rules if is_rule else dots)[round((top + bottom) / 2)].append((left, right))
+        return rules, dots
 
 
 def _rows(spans: list[Span]) -> Iterator[list[Span]]:
@@ -78,8 +134,6 @@ def _rows(spans: list[Span]) -> Iterator[list[Span]]:
             if not is_level or not back <= span.left <= right + widest:
                 yield row
                 row = []
-            elif span.text == last.text and abs(span.left - last.left) < 0.1 * scale:
-                continue  # drawn twice, to look bold or to cast a shadow
         if not row or span.style.size > 1.15 * size:
             base, size = span.y, span.style.size
         right = max(right, span.right) if row else span.right
@@ -88,7 +142,7 @@ def _rows(spans: list[Span]) -> Iterator[list[Span]]:
         yield row
 
 
-def _with_underscores(row: list[Span], rules: dict[int, list[tuple[float, float]]]) -> list[Span]:
+def _with_underscores(row: list[Span], rules: _Marks) -> list[Span]:
     """TeX draws an underscore as a short rule on the baseline."""
     reach = 2 * row[0].style.size
     underscores = [
@@ -115,7 +169,7 @@ def _with_underscores(row: list[Span], rules: dict[int, list[tuple[float, float]
     return spans
 
 
-def _with_bullet(row: list[Span], dots: dict[int, list[tuple[float, float]]]) -> list[Span]:
+def _with_bullet(row: list[Span], dots: _Marks) -> list[Span]:
     """A browser draws a bullet as a shape, a little above the baseline and left of the text."""
     first, size = row[0], row[0].style.size
     for height in range(round(first.y - 0.45 * size), round(first.y - 0.15 * size) + 1):

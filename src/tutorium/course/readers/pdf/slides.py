@@ -5,21 +5,21 @@ from collections.abc import Iterator
 
 from tutorium.course import prose
 from tutorium.course.cleaning.slides import is_label
-from tutorium.course.document import Block, Document, Kind, Reason, list_item, table
+from tutorium.course.document import Block, BlockKind, Document, Reason, list_item, table
 from tutorium.course.readers.pdf.grouping import MOST_HEADING_WORDS, Group, Typesetting
-from tutorium.course.readers.pdf.lines import Line, Page
+from tutorium.course.readers.pdf.lines import Line, PdfPage
 
 _MOST_ANCHORS = 50
 _LEAST_ANCHOR_WORDS = 5
 _TINY = 0.5  # of the body's size
 
 
-def slide_blocks(page: Page, setting: Typesetting, document: Document) -> Iterator[Block]:
+def slide_blocks(page: PdfPage, setting: Typesetting, document: Document) -> Iterator[Block]:
     """Short text is kept where it lines up with statements, and is else a picture's label."""
     groups = list(setting.groups(page.lines))
     title = _title(groups, setting.size)
     if title is not None:
-        yield Block(Kind.HEADING, setting.joined(title, marked=False), page.number, level=1)
+        yield Block(BlockKind.HEADING, setting.joined(title, marked=False), page.number, level=1)
     groups = [group for group in groups if group is not title]
     anchors = [group.first for group in groups if _is_statement(group, setting.size)]
     del anchors[_MOST_ANCHORS:]
@@ -31,7 +31,7 @@ def slide_blocks(page: Page, setting: Typesetting, document: Document) -> Iterat
         if is_tiny or (is_loose and not group.is_table and not _is_program(group)):
             document.leave_out(Reason.FIGURE, group.text, page.number)
         elif first.monospaced:
-            yield Block(Kind.CODE, group.listing(), page.number)
+            yield Block(BlockKind.CODE, group.listing(), page.number)
         elif group.is_table:
             yield from table(group.cells(), page.number)
         else:
@@ -40,7 +40,7 @@ def slide_blocks(page: Page, setting: Typesetting, document: Document) -> Iterat
             if marker or any(anchor is not first for anchor in beside):
                 yield list_item(text, depth, marker or "-", page.number)
             else:
-                yield Block(Kind.PARAGRAPH, text, page.number)
+                yield Block(BlockKind.PARAGRAPH, text, page.number)
 
 
 def _title(groups: list[Group], body_size: float) -> Group | None:

@@ -8,7 +8,8 @@ from tutorium.course import prose
 from tutorium.course.readers.pdf.spans import Span
 
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "˚": "\u030a"}
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-z])")
+_ACCENTS |= {"¯": "\u0304", "ˉ": "\u0304", "˙": "\u0307", "ˇ": "\u030c"}
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([A-Za-zα-ω])")
 # Distances, as multiples of the type's size.
 _WORD_GAP = 0.14
 _SCRIPT_SHIFT = 0.1
@@ -57,7 +58,8 @@ def styled_text(row: list[Span], size: float, base: float) -> tuple[str, str]:
 
     def look(span: Span) -> tuple[int, str]:
         shift, style = span.y - base, span.style
-        if style.size < 0.9 * size and abs(shift) > _SCRIPT_SHIFT * size:
+        is_raised_number = span.text.lstrip("-−").isdecimal() and -0.5 < shift / size < -0.25
+        if (style.size < 0.9 * size and abs(shift) > _SCRIPT_SHIFT * size) or is_raised_number:
             return (1 if shift < 0 else -1), ""
         if style.monospaced or style.math:
             return 0, "`" * style.monospaced
@@ -67,7 +69,7 @@ def styled_text(row: list[Span], size: float, base: float) -> tuple[str, str]:
     marked: list[str] = []
     right = row[0].left
     groups = [(key, list(group)) for key, group in groupby(row, look)]
-    for (shift, mark), spans in groups:
+    for index, ((shift, mark), spans) in enumerate(groups):
         text = ""
         for span in spans:
             gap = (span.left - right) / size
@@ -75,13 +77,29 @@ def styled_text(row: list[Span], size: float, base: float) -> tuple[str, str]:
             text += " " * is_apart + span.text
             right = max(right, span.right)
         if shift:
-            script = prose.scripted(text.replace(" ", ""), raised=shift > 0, after="".join(plain))
-            is_note_number = shift > 0 and not plain and len(row) > 3
+            following = groups[index + 1][1] if index + 1 < len(groups) else []
+            before = _attached(following, right, size)
+            after = "".join(plain)
+            script = prose.scripted(
+                text.replace(" ", ""), raised=shift > 0, after=after, before=before
+            )
+            is_isotope = prose.opens_with_element(before)
+            is_note_number = shift > 0 and not plain and len(row) > 3 and not is_isotope
             text = "" if is_note_number else " " * (script != "" and text[0] == " ") + script
         starts_word = not (text[:1].isalpha() and plain and plain[-1][-1:].isalpha())
         plain.append(text)
         marked.append(_marked(text, mark) if len(groups) > 1 and starts_word else text)
     return _mended(plain), _mended(marked)
+
+
+def _attached(spans: list[Span], right: float, size: float) -> str:
+    """The text that goes on from `right` without a space."""
+    text = ""
+    for span in spans:
+        if span.after_space or span.left - right > _WORD_GAP * size:
+            break
+        text, right = text + span.text, span.right
+    return text
 
 
 def _marked(text: str, mark: str) -> str:
@@ -93,4 +111,5 @@ def _marked(text: str, mark: str) -> str:
 
 def _mended(pieces: list[str]) -> str:
     text = _LOOSE_ACCENT.sub(lambda found: found[2] + _ACCENTS[found[1]], "".join(pieces))
+    text = re.sub("\u0338 ?([=∈≡<>≤≥⊂])", "\\1\u0338", text)  # TeX draws the stroke of ≠ first
     return unicodedata.normalize("NFC", text).strip()
