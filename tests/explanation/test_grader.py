@@ -2,23 +2,16 @@ import json
 import math
 import pickle
 import unicodedata
-from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.explanation.fakes import WordNli, fake_models
+from tests.explanation.fakes import fake_models
 from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium.errors import InputError
-from tutorium.explanation import METRICS, SUBJECTS, Grader, GradeRequest, limits
-from tutorium.explanation.connectives import without_connectives
-from tutorium.explanation.markup import read_page
-from tutorium.explanation.response import analyse_response
-from tutorium.explanation.source import analyse_source
+from tutorium.explanation import METRICS, SUBJECTS, Grader, GradeRequest, constants, limits
 from tutorium.explanation.subjects import weights_for
-from tutorium.explanation.verdicts import judge
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +39,18 @@ def test_a_verbatim_copy_has_its_composite_halved(grader):
     assert (grade.copy_rate, grade.composite) == (1, pytest.approx(whole / 2))
 
 
-@pytest.mark.parametrize("response", ["", " \n", "---", f"<think>{GOOD}", f"{GOOD}</think>"])
+@pytest.mark.parametrize(
+    "response",
+    [
+        "",
+        " \n",
+        "---",
+        f"<think>{GOOD}",
+        f"{GOOD}</think>",
+        f"[THINK]{GOOD}[/THINK]",
+        f"<|channel|>analysis<|message|>{GOOD}",
+    ],
+)
 def test_nothing_to_read_scores_zero(grader, response):
     grade = grader.grade(SOURCE, response)
     assert (grade.reward, kinds(grade)) == (0, ["empty"])
@@ -127,12 +131,34 @@ def test_batch_mates_change_nothing_and_share_their_pairs():
 
 
 def test_the_main_model_reads_only_what_the_screen_doubts():
-    models = fake_models()
-    models.screen = WordNli()
+    models = fake_models("large")
     grade = Grader(models).grade(SOURCE, f"{GOOD} {FALSE}")
     assert {claim for _, claim in models.nli.pairs} == {FALSE}
     assert len(models.screen.pairs) > 3
     assert "contradiction" in kinds(grade)
+
+
+def test_a_looping_answer_is_read_no_longer_than_an_ordinary_one():
+    models = fake_models("large")
+    loop = " ".join(f"{FALSE[:-1]} in a wire of {size} ohms or more." for size in range(3, 200))
+    assert Grader(models).grade(SOURCE, loop).reward < 0.1
+    assert len(models.screen.pairs) <= constants.REPEATS_READ + 2
+    assert len(models.nli.pairs) <= constants.MOST_READ_CLOSELY
+
+
+@pytest.mark.parametrize("end", ["never raises the", "does not", "is 6 / 2 =", "cannot, and"])
+def test_a_sentence_that_breaks_off_is_not_false(grader, end):
+    assert grader.grade(SOURCE, f"{GOOD} The voltage of a current {end}").guards["truth"] == 1
+
+
+def test_a_last_sentence_that_only_lacks_its_full_stop_is_read(grader):
+    assert "contradiction" in kinds(grader.grade(SOURCE, f"{GOOD} {FALSE[:-1]}"))
+
+
+def test_the_main_cause_comes_first_and_another_language_stands_alone(grader):
+    spanish = "La corriente eléctrica es el flujo de carga que pasa por un conductor. " * 3
+    assert kinds(grader.grade(SOURCE, spanish)) == ["language"]
+    assert "copied" in grader.grade(SOURCE, SOURCE).findings[0].message
 
 
 @pytest.mark.parametrize("count", range(1, len(SENTENCES)))
@@ -152,35 +178,6 @@ def test_any_response_gets_scores_from_zero_to_one(grader, pieces):
     json.dumps(grade.to_dict(), allow_nan=False)
 
 
-@pytest.mark.parametrize("text", ["Therefore.", "For example:", "# In summary", "Thus. Hence, x."])
-def test_sentences_of_connectives_alone_are_graded_and_earn_nothing(grader, text):
-    assert 0 < grader.grade(SOURCE, text).reward < 0.01
-    assert 0 < grader.grade(text, text).reward < 0.01
-    assert grader.grade(SOURCE, f"{GOOD}\n\n{text}").reward < grader.grade(SOURCE, GOOD).reward
-
-
-def test_connectives_in_the_source_do_not_hide_a_verbatim_copy(grader):
-    source = f"{SOURCE} Therefore current flows. For example:\n\nHowever, wires resist."
-    assert grader.grade(source, source).copy_rate == 1
-
-
-@pytest.mark.parametrize("text", ["Heat builds in short circuits.", "However large, it sinks."])
-def test_words_that_only_look_like_a_connective_are_kept(text):
-    assert without_connectives(f"In short, {text}") == text
-
-
-def test_the_similarities_are_not_scanned_again_for_every_claim():
-    class Counted(np.ndarray):
-        scans = 0
-
-        def max(self, *arguments, **options):
-            Counted.scans += 1
-            return np.asarray(self).max(*arguments, **options)
-
-    models, page = fake_models(), read_page(GOOD)
-    source = analyse_source(SOURCE, None, None, models)
-    vectors = models.embedder.embed([sentence.text for sentence in page.sentences])
-    response = analyse_response(page, vectors, source)
-    response = replace(response, similarity=response.similarity.view(Counted))
-    judge([(source, response)], models.nli, None)
-    assert Counted.scans == 1
+def test_a_key_that_is_nested_too_deeply_is_bad_input(grader):
+    with pytest.raises(InputError, match="key: expected"):
+        grader.grade(SOURCE, GOOD, key='{"facts": ' + "[" * 100_000)

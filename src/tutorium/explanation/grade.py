@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import Any, Literal
+
+from tutorium.explanation.truth.key import KeyLike
 
 PASS_MARK = 0.75
+
+Evidence = Literal["passage", "key", "judge"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +20,7 @@ class GradeRequest:
     subject: str | None = None
     concepts: Sequence[str] | None = None
     prerequisites: Sequence[Sequence[str]] | None = None
+    key: KeyLike = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,8 @@ class Grade:
     passed: bool
     findings: tuple[Finding, ...]
     guards: dict[str, float]
+    evidence: Evidence = "passage"
+    """What truth was judged by."""
 
     def __getitem__(self, name: str) -> Any:
         if name not in {field.name for field in fields(self)}:
@@ -73,6 +80,6 @@ class Grade:
             Finding(**finding | {"span": finding["span"] and tuple(finding["span"])})
             for finding in grade["findings"]
         )
-        values = {field.name: grade[field.name] for field in fields(cls)}
+        values = {field.name: grade[field.name] for field in fields(cls) if field.name in grade}
         values["findings"] = findings
         return cls(**values)

@@ -4,28 +4,36 @@ import json
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 
 import numpy as np
 
 from tutorium.errors import InputError
 from tutorium.explanation import limits
+from tutorium.explanation.assessment import Assessment
 from tutorium.explanation.backends import Models, load_models
-from tutorium.explanation.evidence import Evidence
-from tutorium.explanation.grade import Finding, Grade, GradeRequest
-from tutorium.explanation.markup import Page, answer_spans, read_page
-from tutorium.explanation.response import analyse_response
+from tutorium.explanation.claims import claims_of, read
+from tutorium.explanation.fitted import shipped
+from tutorium.explanation.grade import Evidence, Finding, Grade, GradeRequest
+from tutorium.explanation.response import Response, analyse_response
 from tutorium.explanation.scoring import nothing, score
+from tutorium.explanation.sense import sense_of
 from tutorium.explanation.source import Source, analyse_source, check_source
 from tutorium.explanation.subjects import weights_for
-from tutorium.explanation.verdicts import judge
+from tutorium.explanation.text.markup import Page, read_page
+from tutorium.explanation.truth.judge import Judge, judge_for
+from tutorium.explanation.truth.key import KeyLike, checked_key
+from tutorium.explanation.truth.local import read_for_truth
+from tutorium.explanation.truth.verdicts import judged_verdicts, local_verdicts
+from tutorium.support.answers import answer_spans
 from tutorium.support.files import StrPath
 
-GRADER_VERSION = "1"
+GRADER_VERSION = "2"
 """Rises whenever a score would change."""
 
-# About 35 MB, or 2,500 usual passages.
-_CACHED_SOURCE_SENTENCES = 20_000
+# About 120 MB, or 800 usual passages with their keys.
+_CACHED_SOURCE_SENTENCES = 40_000
 # A batch is graded in parts of about this many characters, which bounds its memory.
 _CHARACTERS_AT_ONCE = 200_000
 
@@ -34,7 +42,8 @@ class Grader:
     """Grades explanations of a source text. One grader may serve many threads, and it pickles.
 
     Give either the options of `load_models` or ready `models`. Nothing is loaded until the first
-    response is graded.
+    response is graded. `judge` names a hosted model at `judge_url` that decides what is true;
+    without one, no text leaves the machine.
     """
 
     def __init__(
@@ -45,22 +54,26 @@ class Grader:
         device: str | None = None,
         threads: int | None = None,
         nli: str | None = None,
+        judge: Judge | str | None = None,
+        judge_url: str | None = None,
     ) -> None:
         if models is None:
             models = load_models(folder, device=device, threads=threads, nli=nli)
         elif (folder, device, threads, nli) != (None,) * 4:
             raise InputError("give the grader either models or the options to load them, not both")
         self._models = models
+        self._judge = judge_for(judge, judge_url)
         self._sources: OrderedDict[str, Source] = OrderedDict()
         self._cached_sentences = 0
         self._lock = threading.Lock()
 
-    def __reduce__(self) -> tuple[type["Grader"], tuple[Models]]:
-        return type(self), (self._models,)
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._models,), {"_judge": self._judge}
 
     def versions(self) -> dict[str, str]:
         """What a score depends on, to be stored beside it."""
-        return {"tutorium": version("tutorium"), "grader": GRADER_VERSION, **self._models.revisions}
+        own = {"tutorium": version("tutorium"), "grader": GRADER_VERSION}
+        return own | self._models.revisions | ({"judge": self._judge.model} if self._judge else {})
 
     def grade(
         self,
@@ -70,14 +83,16 @@ class Grader:
         *,
         concepts: Sequence[str] | None = None,
         prerequisites: Sequence[Sequence[str]] | None = None,
+        key: KeyLike = None,
     ) -> Grade:
         """Grade `response` as an explanation of `source`.
 
         `subject` picks the weights. `concepts` and `prerequisites`, as (earlier, later) pairs,
-        replace the graph that is otherwise built from the source. Raises `InputError` for a bad
-        source, subject or graph, and `ModelError` when a model fails.
+        replace the graph that is otherwise built from the source. `key` holds `facts` and
+        `misconceptions`. Raises `InputError` for a bad source, subject, graph or key, and
+        `ModelError` when a model fails.
         """
-        request = GradeRequest(source, response, subject, concepts, prerequisites)
+        request = GradeRequest(source, response, subject, concepts, prerequisites, key)
         return self.grade_many([request])[0]
 
     def grade_many(self, requests: Sequence[GradeRequest]) -> list[Grade]:
@@ -88,37 +103,65 @@ class Grader:
                 kind = type(request.response).__name__
                 raise InputError(f"the response must be text, not {kind}")
             check_source(request.source)
+            checked_key(request.key)
         return [grade for part in _parts(requests) for grade in self._grade_together(part)]
 
     def _grade_together(self, requests: Sequence[GradeRequest]) -> list[Grade]:
         sources = [self._source(request) for request in requests]
-        read = [_read(request.response) for request in requests]
-        pages = {index: page for index, page in enumerate(read) if isinstance(page, Page)}
-        grades = {i: nothing(fault) for i, fault in enumerate(read) if isinstance(fault, Finding)}
-        texts = list(dict.fromkeys(part.text for page in pages.values() for part in page.sentences))
-        vectors = dict(zip(texts, self._models.embedder.embed(texts), strict=True))
-        analysed = []
+        grades: dict[int, Grade] = {}
+        pages: dict[int, Page] = {}
+        for index, request in enumerate(requests):
+            if isinstance(page := _page(request.response), Page):
+                pages[index] = page
+            else:
+                grades[index] = nothing(page, self._evidence(sources[index]))
+        texts = list({part.statement: 0 for page in pages.values() for part in page.sentences})
+        vectors = dict(zip(texts, self._models.embedder.embed(texts).astype(float), strict=True))
+        cases = []
         for index, page in pages.items():
-            rows = np.array([vectors[part.text] for part in page.sentences])
-            analysed.append((sources[index], analyse_response(page, rows, sources[index])))
-        verdicts = judge(analysed, self._models.nli, self._models.screen) if analysed else []
-        for index, pair, verdict in zip(pages, analysed, verdicts, strict=True):
-            grades[index] = score(Evidence(*pair, verdict), weights_for(requests[index].subject))
+            rows = np.array([vectors[part.statement] for part in page.sentences])
+            cases.append((sources[index], analyse_response(page, rows, sources[index])))
+        for index, assessment in zip(pages, self._assess(cases) if cases else (), strict=True):
+            grades[index] = score(assessment, weights_for(requests[index].subject))
         return [grades[index] for index in range(len(requests))]
 
+    def _assess(self, cases: Sequence[tuple[Source, Response]]) -> Iterator[Assessment]:
+        models, fitted = self._models, shipped()
+        # The judge goes first, so that its failure costs no other work.
+        judged = self._judge and self._judge.verdicts(
+            [
+                (" ".join(source.sentences.texts), tuple(x.statement for x in response.sentences))
+                for source, response in cases
+            ]
+        )
+        claims = [list(claims_of(*case)) for case in cases]
+        read(models.screen, "screen", [claim for own in claims for claim in own], ["passage"])
+        if not judged:
+            read_for_truth(claims, models, fitted)
+        for number, ((source, response), own) in enumerate(zip(cases, claims, strict=True)):
+            if judged:
+                verdicts = judged_verdicts(response, own, judged[number])
+            else:
+                verdicts = local_verdicts(source, response, own, models.main_role, fitted)
+            yield Assessment(source, response, sense_of(response, own, fitted), verdicts, fitted)
+
+    def _evidence(self, source: Source) -> Evidence:
+        return "judge" if self._judge else "key" if source.facts else "passage"
+
     def _source(self, request: GradeRequest) -> Source:
-        graph = request.concepts, request.prerequisites
-        key = json.dumps([request.source, graph], default=repr)
+        request = replace(request, key=None if self._judge else checked_key(request.key))
+        given = request.source, request.concepts, request.prerequisites, request.key
+        name = json.dumps(given, default=repr)
         with self._lock:
-            if key in self._sources:
-                self._sources.move_to_end(key)
-                return self._sources[key]
-        source = analyse_source(request.source, *graph, self._models)
+            if name in self._sources:
+                self._sources.move_to_end(name)
+                return self._sources[name]
+        source = analyse_source(request, self._models.embedder, shipped())
         with self._lock:
-            if self._sources.setdefault(key, source) is source:
-                self._cached_sentences += len(source.sentences)
+            if self._sources.setdefault(name, source) is source:
+                self._cached_sentences += source.size
             while self._cached_sentences > _CACHED_SOURCE_SENTENCES:
-                self._cached_sentences -= len(self._sources.popitem(last=False)[1].sentences)
+                self._cached_sentences -= self._sources.popitem(last=False)[1].size
         return source
 
 
@@ -131,7 +174,7 @@ def _parts(requests: Sequence[GradeRequest]) -> Iterator[Sequence[GradeRequest]]
             start, size = end, 0
 
 
-def _read(response: str) -> Page | Finding:
+def _page(response: str) -> Page | Finding:
     """What a reader sees of the response, or why it gets 0."""
     if len(response) > limits.MAX_CHARACTERS_WITH_THINKING:
         return _too_long(len(response), limits.MAX_CHARACTERS_WITH_THINKING, "characters in all")
@@ -145,7 +188,7 @@ def _read(response: str) -> Page | Finding:
     if page.sentences:
         return page
     if length < len(response):
-        return Finding("empty", "The response has no words outside <think>, which earns nothing.")
+        return Finding("empty", "The response has only reasoning, which earns nothing.")
     return Finding("empty", "The response has no words for a reader to see.")
 
 

@@ -1,37 +1,27 @@
-"""A response, sentence by sentence: what each is about, what it says, and whether it is waste.
+"""A response, sentence by sentence, as far as its words and their embeddings tell."""
 
-Nothing here looks at the order of the sentences, except to tell a repeat from its original.
-"""
-
-import operator
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from tutorium.explanation.backends.protocols import Floats
+from tutorium.explanation import constants
 from tutorium.explanation.concepts import Mention
-from tutorium.explanation.connectives import without_connectives
-from tutorium.explanation.copying import reuse, wording
-from tutorium.explanation.fluency import fluency
-from tutorium.explanation.language import grammar_slips, is_foreign, unknown_share
-from tutorium.explanation.markup import Page, Sentence
-from tutorium.explanation.roles import role_chances
-from tutorium.explanation.scales import Scores, ramp
+from tutorium.explanation.scales import Scores
 from tutorium.explanation.source import Source
-from tutorium.explanation.substance import particulars, plain_statements, substance
-from tutorium.explanation.words import (
-    content_stems,
-    is_content,
-    is_number,
-    stem,
-    tokens,
-    word_pairs,
-)
+from tutorium.explanation.text import wordlists
+from tutorium.explanation.text.copying import reuse, wording
+from tutorium.explanation.text.language import is_foreign
+from tutorium.explanation.text.markup import Page, Sentence
+from tutorium.explanation.text.stances import Stance, stances_of
+from tutorium.explanation.text.tokens import tokens
+from tutorium.explanation.text.words import content_stems, is_number, word_pairs
+from tutorium.explanation.truth.quantities.statements import Statement, read_statements
 
-# A short response is taken to be as fluent as usual, with the weight of this many words.
-_USUAL_FLUENCY, _PRIOR_WORDS = 0.45, 20
+_NEVER_LAST = (
+    wordlists.ARTICLES | wordlists.CONJUNCTIONS | wordlists.SUBORDINATORS | wordlists.PREPOSITIONS
+) | (wordlists.MODALS | wordlists.FORMS_OF_BE | {"to", "not", "that", "which"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,169 +30,142 @@ class Response:
 
     sentences: tuple[Sentence, ...]
     words: list[list[str]]
-    """Without connectives."""
     stems: list[frozenset[str]]
+    """Of its statement, so a row's include those of its columns."""
+    stances: list[Stance]
+    statements: list[Statement]
+    """For the exact checks."""
     mentions: list[list[Mention]]
-    particulars: list[set[str]]
-    """The stems of what it says, apart from the concepts' names."""
     lengths: Scores
     unseen_words: int
-    fluency: float
-    """Near 0 for jumbled words."""
+    vectors: Scores
     kinship: Scores
     """Cosine with each sentence of the response."""
     similarity: Scores
     """Cosine with each source sentence."""
-    overlap: Scores
-    """`Source.overlap`."""
+    nearest: list[list[int]]
+    """The source sentences that bear on it most, the nearest first."""
     wording: Scores
     """Share of its word pairs that the nearest source sentences have too."""
     reuse: Scores
     """How surely it is a source sentence's words, in any order, with some added or dropped."""
-    substance: Scores
-    """How much of it is more than the source's terms and the glue between them."""
-    plain: Scores
-    """1 for a statement with a verb of its own, and no word that merely links terms."""
-    example: Scores
-    chatter: Scores
     repeated: Scores
-    stray: Scores
-    """How far it is from both the source and the sentences that deal with the source."""
-    garbled: Scores
+    skipped: Scores
+    """1 for a near repeat past the first few, or a sentence that breaks off. It is not read."""
     foreign: Scores
-
-    @cached_property
-    def waste(self) -> Scores:
-        waste: Scores = np.maximum.reduce([self.chatter, self.repeated, self.stray, self.foreign])
-        return waste
 
     @cached_property
     def closeness(self) -> Scores:
         closeness: Scores = self.similarity.max(axis=1)
         return closeness
 
-    @property
-    def all_stems(self) -> frozenset[str]:
-        return frozenset[str]().union(*self.stems)
+    @cached_property
+    def stray(self) -> Scores:
+        """How far it is from both the source and the sentences that deal with the source."""
+        may_stray = np.maximum(self.of_kind("prose"), constants.LONG_ENOUGH_TO_STRAY(self.lengths))
+        return constants.STRAY(self.tie(constants.ON_THE_SOURCE(self.closeness))) * may_stray
 
-    @property
+    @cached_property
+    def lifted(self) -> Scores:
+        """How surely it is the source's own sentence, or a piece of one."""
+        return np.maximum(self.reuse, constants.LIFTED_WORDING(self.wording))
+
+    @cached_property
     def named(self) -> Scores:
         """How many concepts it names."""
         concepts = [{m.concept for m in found if not m.nested} for found in self.mentions]
         return np.array([*map(len, concepts)], float)
 
-    @property
-    def lifted(self) -> Scores:
-        """How surely it is the source's own sentence, or a piece of one."""
-        return np.maximum(self.reuse, ramp(self.wording, 0.5, 0.75))
+    @cached_property
+    def all_stems(self) -> frozenset[str]:
+        return frozenset[str]().union(*self.stems)
 
-    def share_of(self, source: Source, copied: Scores) -> float:
-        """How much of the source the `copied` sentences take. Text around them does not count."""
-        return min(1.0, float(copied @ (self.lengths * (1 - self.waste))) / max(source.length, 60))
+    @cached_property
+    def body(self) -> Scores:
+        """The lengths of all but the headings."""
+        return self.lengths * (1 - self.of_kind("heading"))
+
+    def tie(self, anchors: Scores) -> Scores:
+        """How near it is to the source, or to another sentence that `anchors` ties to that."""
+        to_anchor = ((self.kinship - np.eye(len(anchors))) * anchors).max(axis=1)
+        nearest: Scores = np.maximum(self.closeness, to_anchor)
+        return nearest
 
     def of_kind(self, *kinds: str) -> Scores:
         return np.array([sentence.kind in kinds for sentence in self.sentences], float)
 
+    def of_stance(self, stance: Stance) -> Scores:
+        return np.array([each is stance for each in self.stances], float)
 
-def analyse_response(page: Page, vectors: Floats, source: Source) -> Response:
+
+def analyse_response(page: Page, vectors: Scores, source: Source) -> Response:
     sentences = page.sentences
-    bare = [without_connectives(sentence.text) for sentence in sentences]
-    words = [tokens(text) for text in bare]
-    stems = [content_stems(sentence) for sentence in words]
-    prose = np.array([sentence.kind == "prose" for sentence in sentences])
-    lengths = np.array([max(len(sentence), 1) for sentence in words], float)
-    rows = vectors.astype(float)
-    similarity = rows @ source.vectors.T
-    kinship = rows @ rows.T
-    overlap = np.array([source.overlap(held) for held in stems])
-    closeness = similarity.max(axis=1)
-    roles = role_chances(vectors)
-    chatter = ramp(roles["chatter"], 0.35, 0.7) * ramp(closeness, 0.65, 0.45) * prose
-    sourced = np.array([len(held & source.holders.keys()) / max(len(held), 4) for held in stems])
-    chatter *= ramp(sourced, 0.7, 0.4)
-    nearness = similarity + overlap
-    fluent = np.array([fluency(text) for text in bare])
-    # One odd sentence may be a table's row, but the mean over many is hard to get by chance.
-    read = lengths * prose
-    mean_fluency = float(fluent @ read + _USUAL_FLUENCY * _PRIOR_WORDS) / (
-        read.sum() + _PRIOR_WORDS
-    )
-    jumbled = ramp(fluent, 0.05, -0.3) * ramp(lengths, 4, 9) * ramp(mean_fluency, 0.38, 0.25)
+    words = [tokens(sentence.text) for sentence in sentences]
+    stems = [content_stems(tokens(sentence.statement)) for sentence in sentences]
+    nearest = [
+        source.sentences.nearest(*sentence, constants.PREMISE_SENTENCES)
+        for sentence in zip(vectors, stems, strict=True)
+    ]
+    originals = [[source.words[number] for number in sorted(numbers)] for numbers in nearest]
+    stances = stances_of([sentence.text for sentence in sentences])
+    kinship = vectors @ vectors.T
+    repeated, echo = _repeats(sentences, words, kinship)
+    looping = (echo > 0.5) & (np.cumsum(echo > 0.5) > constants.REPEATS_READ)
+    skipped = looping.astype(float)
+    skipped[-1] = looping[-1] or _breaks_off(sentences[-1], words[-1])
     return Response(
         sentences=sentences,
         words=words,
         stems=stems,
-        mentions=[source.graph.mentions(sentence.text) for sentence in sentences],
-        particulars=[particulars(held, source) for held in words],
-        lengths=lengths,
+        stances=stances,
+        statements=read_statements(sentences, stances),
+        mentions=[source.graph.mentions(sentence.statement) for sentence in sentences],
+        lengths=np.array([max(len(held), 1) for held in words], float),
         unseen_words=page.unseen_words,
+        vectors=vectors,
         kinship=kinship,
-        similarity=similarity,
-        overlap=overlap,
-        wording=np.array([wording(*row, source) for row in zip(words, nearness, strict=True)]),
-        reuse=np.array([reuse(*row, source) for row in zip(words, nearness, strict=True)]),
-        fluency=mean_fluency,
-        substance=np.array([substance(*row, source) for row in zip(sentences, words, strict=True)]),
-        plain=plain_statements(sentences, words, source),
-        example=roles["example"],
-        chatter=chatter,
-        repeated=np.maximum(_repeated(sentences, words, kinship), _same_frame(words, source)),
-        stray=_stray(closeness, kinship, chatter) * np.where(prose, 1, ramp(lengths, 8, 40)),
-        garbled=np.maximum(_garbled(sentences, words, source), jumbled) * prose,
-        foreign=prose * [float(is_foreign(part.text, source.vocabulary)) for part in sentences],
+        similarity=vectors @ source.sentences.vectors.T,
+        nearest=nearest,
+        wording=np.array([*map(wording, words, originals)]),
+        reuse=np.array([*map(reuse, words, originals)]),
+        repeated=np.maximum(repeated, looping),
+        skipped=skipped,
+        foreign=np.array(
+            [
+                part.kind == "prose" and is_foreign(part.text, source.vocabulary)
+                for part in sentences
+            ],
+            float,
+        ),
     )
 
 
-def _repeated(sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores) -> Scores:
-    """How nearly an earlier sentence said the same, in meaning or in words."""
-    repeated = np.zeros(len(words))
-    numbers = [frozenset(word for word in sentence if is_number(word)) for sentence in words]
+def _breaks_off(last: Sentence, words: list[str]) -> bool:
+    """Half a sentence, as a limit on tokens leaves it, can be false where the whole is true."""
+    ends_in_a_word = last.text[-1].isalpha() and words[-1] in _NEVER_LAST
+    return last.kind in ("prose", "formula") and (ends_in_a_word or last.text[-1] in ",(=+×/")
+
+
+def _repeats(
+    sentences: tuple[Sentence, ...], words: list[list[str]], kinship: Scores
+) -> tuple[Scores, Scores]:
+    """How nearly an earlier sentence said the same; and that without regard to its numbers."""
+    repeated, echo = np.zeros((2, len(words)))
+    numbers = [frozenset(filter(is_number, sentence)) for sentence in words]
     earlier_pairs: set[tuple[str, str]] = set()
     by_kind: dict[bool, list[int]] = defaultdict(list)
     for index, sentence in enumerate(words):
         peers = by_kind[sentences[index].kind == "heading"]
         if peers:
             twin = peers[int(kinship[index, peers].argmax())]
-            repeated[index] = ramp(kinship[index, twin], 0.82, 0.95)
-            # The same step with other numbers is a further case, as in a table.
-            if numbers[twin] and numbers[index] - numbers[twin]:
-                repeated[index] *= 0.3
+            repeated[index] = echo[index] = constants.SAME_MEANING(kinship[index, twin])
+            # The same step with other numbers is a further case, and so is a table's next row.
+            if sentences[index].kind == "row" or (numbers[twin] and numbers[index] - numbers[twin]):
+                repeated[index] *= constants.FURTHER_CASE_REPEATS
         pairs = word_pairs(sentence, 2)
-        if len(sentence) > 5:
-            echoed = sum(pair in earlier_pairs for pair in pairs) / len(pairs)
-            repeated[index] = max(repeated[index], ramp(echoed, 0.7, 0.95))
+        if len(sentence) >= constants.FEWEST_WORDS_OF_A_COPY:
+            again = constants.SAME_PAIRS(sum(pair in earlier_pairs for pair in pairs) / len(pairs))
+            repeated[index] = max(repeated[index], again)
         earlier_pairs.update(pairs)
         peers.append(index)
-    return repeated
-
-
-def _same_frame(words: list[list[str]], source: Source) -> Scores:
-    """1 for an earlier sentence's words with other terms put in."""
-    frames = [
-        tuple(word for word in held if stem(word) not in source.terms and not word.endswith("ly"))
-        for held in words
-    ]
-    first = {frame: index for index, frame in reversed(list(enumerate(frames)))}
-    again = [first[frame] < index and len(frame) >= 4 for index, frame in enumerate(frames)]
-    return np.array(again, float)
-
-
-def _stray(closeness: Scores, kinship: Scores, chatter: Scores) -> Scores:
-    anchors = ramp(closeness, 0.25, 0.4) * (1 - chatter)
-    to_anchor = ((kinship - np.eye(len(kinship))) * anchors).max(axis=1)
-    nearest: Scores = np.maximum(closeness, to_anchor)
-    return ramp(nearest, 0.25, 0.12)
-
-
-def _garbled(sentences: tuple[Sentence, ...], words: list[list[str]], source: Source) -> Scores:
-    garbled = []
-    for sentence, held in zip(sentences, words, strict=True):
-        slips = grammar_slips(sentence.text) / max(len(held), 10)
-        unknown = unknown_share(held, source.vocabulary) * min(len(held) / 8, 1)
-        commonest = max(Counter(filter(is_content, held)).values(), default=0)
-        stutter = commonest / max(len(held), 16)
-        pairs = word_pairs(held, 1)
-        if "=" not in sentence.text and any(map(operator.eq, pairs, pairs[2:])):
-            stutter = 1.0
-        garbled.append(max(ramp(slips, 0, 0.08), ramp(unknown, 0.2, 0.5), ramp(stutter, 0.25, 0.5)))
-    return np.array(garbled)
+    return repeated, np.maximum(repeated, echo)

@@ -1,54 +1,54 @@
 """A source, analysed once for all the responses to it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tutorium.errors import InputError
-from tutorium.explanation.backends import Models
-from tutorium.explanation.backends.protocols import Floats
-from tutorium.explanation.concepts import ConceptGraph, build_graph
-from tutorium.explanation.connectives import without_connectives
-from tutorium.explanation.language import is_foreign
+from tutorium.explanation import constants
+from tutorium.explanation.backends import Embedder
+from tutorium.explanation.concepts import ConceptGraph
+from tutorium.explanation.concepts.building import graph_of
+from tutorium.explanation.fitted import Fitted
+from tutorium.explanation.grade import GradeRequest
 from tutorium.explanation.limits import MAX_SENTENCES, MAX_SOURCE_CHARACTERS
-from tutorium.explanation.markup import read_page
-from tutorium.explanation.quantities import SourceQuantities
-from tutorium.explanation.quantities import analyse_source as analyse_quantities
-from tutorium.explanation.roles import role_chances
-from tutorium.explanation.scales import Scores
-from tutorium.explanation.words import content_stems, is_noun, stem, tokens
+from tutorium.explanation.scales import Scores, chance
+from tutorium.explanation.text.index import Index
+from tutorium.explanation.text.language import is_foreign
+from tutorium.explanation.text.markup import read_source
+from tutorium.explanation.text.tokens import tokens
+from tutorium.explanation.text.words import content_stems
+from tutorium.explanation.truth.key import checked_key
+from tutorium.explanation.truth.quantities import SourceQuantities
+from tutorium.explanation.truth.quantities import analyse_source as analyse_quantities
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    sentences: tuple[str, ...]
+    sentences: Index
     words: tuple[list[str], ...]
-    """Without connectives, like a response's."""
     vocabulary: frozenset[str]
-    terms: frozenset[str]
-    """The stems of its nouns, and `names`."""
-    names: frozenset[str]
-    """The stems of the words in its concepts' names."""
-    holders: dict[str, list[int]]
-    """For each stem of a content word, the sentences that hold it."""
-    vectors: Floats
+    example: Scores
+    """The chance that each sentence only illustrates."""
     importance: Scores
     """How much each sentence has to teach; headings and asides have little."""
     graph: ConceptGraph
+    is_graph_supplied: bool
     quantities: SourceQuantities
+    facts: Index | None
+    """Of the answer key, if there is one."""
+    misconceptions: Index | None
 
     @property
     def length(self) -> int:
         return max(sum(map(len, self.words)), 1)
 
-    def overlap(self, stems: frozenset[str]) -> Scores:
-        """The share of `stems` that each sentence holds. One that many hold counts less."""
-        row = np.zeros(len(self.sentences))
-        for held in sorted(stems & self.holders.keys()):
-            row[self.holders[held]] += 1 / len(self.holders[held])
-        return row / max(len(stems), 1)
+    @property
+    def size(self) -> int:
+        """How many embeddings it holds."""
+        indexes = (self.sentences, self.facts, self.misconceptions)
+        return sum(len(index.texts) for index in indexes if index)
 
 
 def check_source(text: object) -> None:
@@ -66,41 +66,37 @@ def check_source(text: object) -> None:
         raise InputError("the source does not seem to be English, and the grader reads no other")
 
 
-def analyse_source(
-    text: str,
-    concepts: Sequence[str] | None,
-    prerequisites: Sequence[Sequence[str]] | None,
-    models: Models,
-) -> Source:
-    parts = read_page(text).sentences
+def analyse_source(request: GradeRequest, embedder: Embedder, fitted: Fitted) -> Source:
+    def indexed(texts: Sequence[str]) -> Index:
+        return Index(texts, embedder.embed(texts).astype(float))
+
+    parts = read_source(request.source)
     if not parts:
         raise InputError("the source is empty once its markup is removed")
     if len(parts) > MAX_SENTENCES:
         raise InputError(f"the source has more than the limit of {MAX_SENTENCES:,} sentences")
-    graph = build_graph(text, concepts=concepts, prerequisites=prerequisites)
-    sentences = tuple(part.text for part in parts)
-    words = tuple(tokens(without_connectives(sentence)) for sentence in sentences)
-    stems = [content_stems(sentence) for sentence in words]
-    holders = defaultdict(list)
-    for index, held in enumerate(stems):
-        for root in held:
-            holders[root].append(index)
-    vectors = models.embedder.embed(sentences)
-    roles = role_chances(vectors)
-    importance = np.sqrt([len(held) + 0.1 for held in stems])
-    importance *= [1.0 if part.kind == "prose" else 0.3 for part in parts]
+    graph = graph_of(parts, request.concepts, request.prerequisites)
+    sentences = indexed([part.statement for part in parts])
+    words = tuple(tokens(part.text) for part in parts)
+    example, empty = (
+        chance(fitted.probe(f"embedder.{role}", sentences.vectors)) for role in ("example", "empty")
+    )
+    importance = np.sqrt([len(content_stems(held)) + 0.1 for held in words])
+    importance *= [1.0 if part.kind == "prose" else constants.NOT_PROSE_WEIGHS for part in parts]
     # A tutor may bring an example of their own in place of the source's.
-    importance *= 1 - 0.8 * roles["chatter"] - 0.5 * roles["example"]
-    names = content_stems(tokens(" ".join(graph.concepts)))
+    importance *= (1 - constants.EXAMPLE_IS_OPTIONAL * example) * (1 - empty)
+    key = checked_key(request.key)
     return Source(
         sentences=sentences,
         words=words,
         vocabulary=frozenset(word for sentence in words for word in sentence),
-        terms=names | {stem(word) for sentence in words for word in sentence if is_noun(word)},
-        names=names,
-        holders=dict(holders),
-        vectors=vectors,
+        example=example,
         importance=importance,
         graph=graph,
-        quantities=analyse_quantities(sentences),
+        # Derived weights differ from each other, also when they come back with an ingested row.
+        is_graph_supplied=request.concepts is not None
+        and all(concept.weight == 1 for concept in graph.details.values()),
+        quantities=analyse_quantities(parts),
+        facts=indexed(key.facts or sentences.texts) if key else None,
+        misconceptions=indexed(key.misconceptions) if key and key.misconceptions else None,
     )

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from tutorium.explanation.backends.graph import Graph
-from tutorium.explanation.backends.integers import IntegerLayers
-from tutorium.explanation.backends.protocols import Floats
+from tutorium.explanation.backends.protocols import LABELS, STATE_LAYERS, Floats
+from tutorium.explanation.backends.quantization import IntegerLayers
 from tutorium.explanation.backends.runtime import (
     Session,
     model_errors,
@@ -44,13 +44,16 @@ class OnnxNli:
         self._threads = threads
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return self.read(pairs)[:, : len(LABELS)]
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         encode = self._network.tokens.encode
         with model_errors("run the NLI model"):
             encoded = [(encode(premise), encode(hypothesis)) for premise, hypothesis in pairs]
-            return judge_in_windows(encoded, MAX_TOKENS - 3, self._logits)
+            return judge_in_windows(encoded, MAX_TOKENS - 3, self._outputs)
 
-    def _logits(self, pairs: Sequence[IdPair]) -> Floats:
-        return np.concatenate(spread(self._network.logits, pairs, self._threads))
+    def _outputs(self, pairs: Sequence[IdPair]) -> Floats:
+        return np.array(spread(self._network.outputs, pairs, self._threads))
 
 
 class Deberta:
@@ -68,13 +71,14 @@ class Deberta:
             release_freed_memory()
         self._long_inputs = threading.Semaphore(_LONG_INPUTS_AT_ONCE)
 
-    def logits(self, pair: IdPair) -> Floats:
+    def outputs(self, pair: IdPair) -> Floats:
+        """The logits, and then the states."""
         separator = self.tokens.separator
         ids = [self.tokens.first, *pair[0], separator, *pair[1], separator]
         with self._long_inputs if len(ids) > _LONG_INPUT else nullcontext():
-            return self._forward(ids)
+            return self._forward(ids, len(pair[1]) + 1)
 
-    def _forward(self, ids: Sequence[int]) -> Floats:
+    def _forward(self, ids: Sequence[int], hypothesis_length: int) -> Floats:
         buckets = self._buckets[: len(ids), : len(ids)]
         low, high = buckets[0, -1], buckets[-1, 0]
         positions = {
@@ -83,9 +87,12 @@ class Deberta:
             "stop": np.array([high + 1], np.int64),
         }
         states = self._word_vectors(ids)
-        for layer in self._layers:
+        kept = []
+        for number, layer in enumerate(self._layers, -len(self._layers)):
+            if number in STATE_LAYERS:
+                kept.append(states[-hypothesis_length:].mean(axis=0))
             states = layer(states=states, **positions)
-        return states
+        return np.concatenate([states[0], *kept])
 
 
 def position_buckets() -> NDArray[np.int32]:
@@ -109,7 +116,8 @@ class _Weights:
         self._words = safe_open(self._path, "numpy").get_slice(  # type: ignore[no-untyped-call]
             "deberta.embeddings.word_embeddings.weight"
         )
-        rows = self._read("deberta.encoder.rel_embeddings.weight")
+        # In 64 bits, so that the last bit of a projection does not depend on the processor's BLAS.
+        rows = self._read("deberta.encoder.rel_embeddings.weight").astype(np.float64)
         rows -= rows.mean(axis=1, keepdims=True)
         rows /= np.sqrt(rows.var(axis=1, keepdims=True) + EPSILON)
         gain, shift = self.affine("deberta.encoder.LayerNorm")
@@ -177,7 +185,7 @@ class _Layer:
 
     def _projected_positions(self, weight: Floats, bias: Floats) -> str:
         graph = self._graph
-        rows = self._weights.positions @ weight.T + bias
+        rows = (self._weights.positions @ weight.T + bias).astype(np.float32)
         table = rows.reshape(len(rows), -1, HEAD_SIZE).swapaxes(0, 1)
         return graph.op("Slice", graph.weight(table), *self._span, graph.integers(1))
 

@@ -1,13 +1,15 @@
 """Where the models' files come from: a folder, the Hugging Face cache, or one download."""
 
+import filecmp
 import hashlib
 import shutil
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tutorium.errors import ModelError
-from tutorium.support.files import replacing
+from tutorium.support.outputs import Kind, Outputs
 
 _HOW_TO_FILL = "tutorium grade --save-models"
 _SAFETENSORS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -37,13 +39,16 @@ class Pinned:
                 raise ModelError(f"{directory / file} is missing. {advice}")
         # Results name the revision, so other weights must not pass for it.
         if sha256(directory / self.files[-1]) != self.weights_sha256:
-            raise ModelError(f"{directory / self.files[-1]} is damaged or not {self}. {advice}")
+            raise ModelError(
+                f"{directory / self.files[-1]} is damaged or not {self}. {advice} --force"
+            )
         return directory
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, outputs: Outputs) -> None:
         for file in self.files:
-            with replacing(folder / self.name / file) as scratch:
-                shutil.copyfile(hub_file(self.name, self.revision, file), scratch)
+            source = hub_file(self.name, self.revision, file)
+            copy = Kind(f"a copy from {self}", partial(filecmp.cmp, source, shallow=False))
+            shutil.copyfile(source, outputs.claim(folder / self.name / file, copy))
 
 
 NLI = Pinned(

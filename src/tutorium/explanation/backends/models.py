@@ -13,6 +13,7 @@ from tutorium.explanation.backends.protocols import Embedder, NliModel
 from tutorium.explanation.backends.runtime import model_errors
 from tutorium.support.checks import require_extra
 from tutorium.support.files import StrPath
+from tutorium.support.outputs import Outputs
 
 Loaded = TypeVar("Loaded")
 
@@ -49,9 +50,15 @@ class Models:
         return self._once(str(pinned or self.nli_name), self._torch_nli)
 
     @property
-    def screen(self) -> NliModel | None:
-        """A quicker NLI model that picks out what `nli` must read. Only "large" has one."""
-        return replace(self, nli_name="base").nli if self._is_screened() else None
+    def screen(self) -> NliModel:
+        """The quick NLI model, which reads every sentence and picks out what `nli` must read."""
+        return replace(self, nli_name="base").nli
+
+    @property
+    def main_role(self) -> str:
+        """Which fitted weights go with `nli`: "large", "screen", or those for any "other" model."""
+        pinned = _BUILT_IN_NLI.get(self.nli_name)
+        return "other" if pinned is None else "large" if pinned == files.NLI else "screen"
 
     @property
     def embedder(self) -> Embedder:
@@ -71,7 +78,7 @@ class Models:
         screen = {"screen": str(files.QUICK_NLI)} if self._is_screened() else {}
         return {"nli": nli, **screen, "embedder": str(self._pinned_embedder())}
 
-    def save(self, folder: StrPath) -> None:
+    def save(self, folder: StrPath, *, force: bool = False) -> None:
         """Put these models' files into `folder`, for a machine that has no network."""
         if self.nli_name not in _BUILT_IN_NLI:
             raise InputError(
@@ -79,19 +86,20 @@ class Models:
                 "that holds its files in place of its name"
             )
         screen = [files.QUICK_NLI] if self._is_screened() else []
-        for model in (_BUILT_IN_NLI[self.nli_name], *screen, self._pinned_embedder()):
-            with model_errors(f"save {model.name}"):
-                model.save(Path(folder).expanduser())
+        with Outputs(force=force) as outputs:
+            for model in (_BUILT_IN_NLI[self.nli_name], *screen, self._pinned_embedder()):
+                with model_errors(f"save {model.name}"):
+                    model.save(Path(folder).expanduser(), outputs)
 
     def _is_screened(self) -> bool:
-        return _BUILT_IN_NLI.get(self.nli_name) == files.NLI
+        return self.main_role != "screen"
 
     def _torch_nli(self) -> NliModel:
         from tutorium.explanation.backends.pytorch import TorchNli
 
         pinned = _BUILT_IN_NLI.get(self.nli_name)
         directory = pinned.locate(self._folder()) if pinned else self._named().locate()
-        return TorchNli(directory, self.device or "auto")
+        return TorchNli(directory, self.device or "auto", with_states=pinned is not None)
 
     def _torch_embedder(self) -> Embedder:
         from tutorium.explanation.backends.pytorch import TorchEmbedder

@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from tutorium.errors import ModelError
 from tutorium.explanation.backends.embedder import embed_in_windows
-from tutorium.explanation.backends.protocols import LABELS, Floats
+from tutorium.explanation.backends.protocols import LABELS, STATE_LAYERS, Floats
 from tutorium.explanation.backends.runtime import model_errors
 from tutorium.explanation.backends.tokens import IdPair, Ids, Tokens, encodable, judge_in_windows
 
@@ -24,13 +24,15 @@ Row = Mapping[str, Ids]
 
 
 class TorchNli:
-    def __init__(self, directory: Path, device: str) -> None:
+    def __init__(self, directory: Path, device: str, *, with_states: bool = False) -> None:
+        self._layers = STATE_LAYERS if with_states else ()
         self._tokenizer = _pretrained(AutoTokenizer, directory)
         model, report = _pretrained(
             AutoModelForSequenceClassification,
             directory,
             dtype=torch.float32,
             output_loading_info=True,
+            output_hidden_states=with_states,
         )
         self._columns = label_columns(model.config.id2label)
         if report["missing_keys"]:  # transformers would fill them with random numbers
@@ -44,17 +46,26 @@ class TorchNli:
         self._room = limit - self._template.sequence_ids().count(None)
 
     def predict(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return self.read(pairs)[:, : len(LABELS)]
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         with model_errors("run the NLI model"):
             encoded = [(self._encode(first), self._encode(second)) for first, second in pairs]
-            return judge_in_windows(encoded, self._room, self._logits)
+            return judge_in_windows(encoded, self._room, self._outputs)
 
     def _encode(self, text: str) -> Ids:
         ids = self._tokenizer(encodable(text), add_special_tokens=False, verbose=False).input_ids
         return [self._as_unknown.get(token, token) for token in ids]
 
-    def _logits(self, pairs: Sequence[IdPair]) -> Floats:
-        rows = [self._row(pair) for pair in pairs]
-        return np.array(self._batches.run(rows, lambda output, _: output.logits[:, self._columns]))
+    def _outputs(self, pairs: Sequence[IdPair]) -> Floats:
+        def outputs(output: Any, mask: Any, batch: list[int]) -> Any:
+            # The hypothesis and its separator end each row, before the padding.
+            counts = mask.new_tensor([len(pairs[number][1]) + 1 for number in batch])[:, None]
+            shares = (mask * (mask.flip(1).cumsum(1).flip(1) <= counts) / counts)[..., None]
+            states = [(output.hidden_states[at - 1] * shares).sum(dim=1) for at in self._layers]
+            return torch.cat([output.logits[:, self._columns].float(), *states], dim=1)
+
+        return np.array(self._batches.run([self._row(pair) for pair in pairs], outputs))
 
     def _row(self, pair: IdPair) -> Row:
         """The pair between the control tokens that this tokenizer puts around any pair."""
@@ -82,7 +93,7 @@ class TorchEmbedder:
     def _sums(self, inputs: Sequence[Ids]) -> Sequence[Floats]:
         rows = [{"input_ids": ids, "attention_mask": [1] * len(ids)} for ids in inputs]
         return self._batches.run(
-            rows, lambda output, mask: (output.last_hidden_state * mask[..., None]).sum(dim=1)
+            rows, lambda output, mask, _: (output.last_hidden_state * mask[..., None]).sum(dim=1)
         )
 
 
@@ -98,15 +109,15 @@ class _Batches:
         self._budget = _BATCH_TOKENS_ON_CPU if on_cpu else _BATCH_TOKENS_ON_GPU
         self._lock = threading.Lock()
 
-    def run(self, rows: Sequence[Row], read: Callable[[Any, Any], Any]) -> list[Floats]:
-        """For each row, its part of `read(output, attention mask)`."""
+    def run(self, rows: Sequence[Row], read: Callable[[Any, Any, list[int]], Any]) -> list[Floats]:
+        """For each row, its part of `read(output, attention mask, the batch's rows)`."""
         results: dict[int, Floats] = {}
         for batch in self._batches([len(row["input_ids"]) for row in rows]):
             inputs = {name: self._padded([rows[n][name] for n in batch], name) for name in rows[0]}
             # A trainer may call from inside its own mixed precision.
             full_precision = torch.autocast(self._model.device.type, enabled=False)
             with self._lock, torch.inference_mode(), full_precision:
-                values = read(self._model(**inputs), inputs["attention_mask"])
+                values = read(self._model(**inputs), inputs["attention_mask"], batch)
             results.update(zip(batch, values.cpu().numpy(), strict=True))
         return [results[n] for n in range(len(rows))]
 

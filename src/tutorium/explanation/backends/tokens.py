@@ -50,22 +50,23 @@ def windows(ids: Ids, size: int, *, overlap: int = 0) -> list[Ids]:
 
 
 def judge_in_windows(
-    pairs: Sequence[IdPair], room: int, logits_of: Callable[[Sequence[IdPair]], Floats]
+    pairs: Sequence[IdPair], room: int, outputs_of: Callable[[Sequence[IdPair]], Floats]
 ) -> Floats:
     """Probabilities for pairs of any length, from a model that has `room` tokens for a pair.
 
     Each part of a hypothesis is judged by the window of the premise that says most about it,
-    and the hypothesis as a whole by its most contradicted part.
+    and the hypothesis as a whole by its most contradicted part. Columns after the logits go along.
     """
     grids = [_grid(premise, hypothesis, room) for premise, hypothesis in pairs]
     flat = [pair for grid in grids for part in grid for pair in part]
     if not flat:
         return np.empty((0, len(LABELS)), np.float32)
-    logits = logits_of(flat)
-    if not np.isfinite(logits).all():
+    outputs = outputs_of(flat)
+    if not np.isfinite(outputs).all():
         raise FloatingPointError("its output is not a number")
+    logits, states = np.hsplit(outputs, [len(LABELS)])
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    rows = iter(odds / odds.sum(axis=1, keepdims=True))
+    rows = iter(np.hstack([odds / odds.sum(axis=1, keepdims=True), states]))
     verdicts = []
     for grid in grids:
         parts = [min((next(rows) for _ in part), key=lambda row: row[NEUTRAL]) for part in grid]

@@ -9,7 +9,8 @@ from tutorium.explanation.concepts.graph import Concept, ConceptGraph
 from tutorium.explanation.concepts.mentions import identity
 from tutorium.explanation.concepts.ranking import select
 from tutorium.explanation.concepts.tagging import tag_sentences
-from tutorium.explanation.concepts.tokens import Sentence, prose_of, tokenise
+from tutorium.explanation.concepts.tokens import Sentence, tokenise
+from tutorium.explanation.text import markup
 
 
 def build_graph(
@@ -25,11 +26,19 @@ def build_graph(
     graph that was saved with its source comes back whole. Raises `InputError` for a cycle, an
     unknown or empty concept, or a graph past the size limits.
     """
+    return graph_of(markup.read_source(text), concepts, prerequisites)
+
+
+def graph_of(
+    parts: Sequence[markup.Sentence],
+    concepts: Sequence[str] | None,
+    prerequisites: Sequence[Sequence[str]] | None,
+) -> ConceptGraph:
+    """`build_graph` for a source that is read already."""
     names = None if concepts is None else supplied.checked_concepts(concepts)
     pairs = None if prerequisites is None else supplied.checked_prerequisites(prerequisites)
 
-    prose = prose_of(text)
-    sentences = tokenise(prose)
+    text, sentences = tokenise(parts)
     tag_sentences(sentences)
     candidates = collect(sentences)
     word_count = sum(token.kind == "word" for sentence in sentences for token in sentence.tokens)
@@ -56,7 +65,7 @@ def build_graph(
     keys = {found.key for found in evidence.values()}
     main = {name: found for name, found in evidence.items() if found.same_as not in keys}
     definitions = {name: f.definition for name, f in main.items() if f.definition is not None}
-    edges = derive_edges({name: details[name] for name in main}, definitions, sentences, prose)
+    edges = derive_edges({name: details[name] for name in main}, definitions, sentences, text)
     return ConceptGraph(details, tuple(edges))
 
 

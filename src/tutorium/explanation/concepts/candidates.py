@@ -9,7 +9,6 @@ from itertools import pairwise
 from tutorium.explanation.concepts import tagging as tags
 from tutorium.explanation.concepts.definitions import DEFINED, GLOSSED, Cue, find_cues
 from tutorium.explanation.concepts.illustrations import example_asides, is_example
-from tutorium.explanation.concepts.lexicon import is_known, singular, usual_tag
 from tutorium.explanation.concepts.mentions import identity
 from tutorium.explanation.concepts.phrases import (
     MOST_WORDS,
@@ -19,7 +18,8 @@ from tutorium.explanation.concepts.phrases import (
     tightened,
 )
 from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.concepts.wordlists import FUNCTION_WORDS, RELATIONAL_NOUNS
+from tutorium.explanation.text.lexicon import is_known, singular, usual_tag
+from tutorium.explanation.text.wordlists import FUNCTION_WORDS, RELATIONAL_NOUNS
 
 # What a use counts for where it is not a whole phrase in a sentence that teaches.
 _IN_COMPOUND, _IN_EXAMPLE, _IN_DEBRIS, _AGAIN_IN_SENTENCE = 0.35, 0.35, 0.1, 0.3

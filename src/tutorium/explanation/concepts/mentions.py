@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tutorium.explanation.concepts.lexicon import fold, inflections, singular
-from tutorium.explanation.concepts.wordlists import ARTICLES, FUNCTION_WORDS
+from tutorium.explanation.text.lexicon import fold, inflections, singular
+from tutorium.explanation.text.wordlists import ARTICLES, FUNCTION_WORDS
 
 _PIECE = re.compile(
     r"(?P<word>(?:[^\W_][\u0300-\u036f]*)+(?:\+\+|#(?!\w))?)(?:['’]s\b|(?<=s)['’])?"

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tutorium.explanation.concepts import tagging as tags
-from tutorium.explanation.concepts.lexicon import lemmas, singular, usual_tag
 from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.lexicon import lemmas, singular, usual_tag
+from tutorium.explanation.text.wordlists import (
     LOOSE_MODIFIERS,
     RESULT_NOUNS,
     TERM_NOUNS,

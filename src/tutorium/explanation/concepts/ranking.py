@@ -6,10 +6,10 @@ from collections import Counter
 
 from tutorium.explanation.concepts.candidates import Candidate
 from tutorium.explanation.concepts.definitions import DEFINED, GLOSSED, HINTED, NAMED
-from tutorium.explanation.concepts.lexicon import is_gradable, is_known, is_rare, rarity, singular
 from tutorium.explanation.concepts.mentions import identity
 from tutorium.explanation.concepts.phrases import is_loose
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.lexicon import is_gradable, is_known, is_rare, rarity, singular
+from tutorium.explanation.text.wordlists import (
     DOCUMENT_NOUNS,
     FUNCTION_WORDS,
     GENERAL_NOUNS,

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from tutorium.explanation.concepts import wordlists
-from tutorium.explanation.concepts.lexicon import is_known, lemmas, singular, usual_tag
 from tutorium.explanation.concepts.tokens import Sentence
+from tutorium.explanation.text import wordlists
+from tutorium.explanation.text.lexicon import is_known, lemmas, singular, usual_tag
 
 NOUN, PLURAL, ADJECTIVE, ADVERB = "noun", "plural", "adjective", "adverb"
 VERB, VERB_S, PAST, PARTICIPLE, GERUND = "verb", "verb-s", "past", "participle", "gerund"

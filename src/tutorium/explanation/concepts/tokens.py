@@ -1,51 +1,34 @@
-"""A source as sentences of tokens with their emphasis."""
+"""A source's sentences as tokens to tag: compounds and symbols whole, with their emphasis."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from tutorium.explanation.concepts.lexicon import singular
-from tutorium.explanation.sentences import sentence_spans
+from tutorium.explanation.text import markup
+from tutorium.explanation.text.lexicon import singular
+from tutorium.explanation.text.tokens import pieces
 
-_NOT_PROSE = re.compile(
-    r"\A---[ \t\r]*+\n\w++:.{0,2000}?\n---"
-    r"|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)"
-    r"|<!--.*?(?:-->|\Z)"
-    r"|!\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\([^()]*+\)(?:\{[^{}]*+\})?"
-    r"|^(?::::|:\w++:)[^\n]*+",
-    re.MULTILINE | re.DOTALL,
-)
+# Over a sentence's shape, in which a word is w's, a number is n's, and the rest stands as it is.
 _TOKEN = re.compile(
     r"""
-      (?P<heading>^\#{1,6}[ \t])
-    | (?P<skip>^[ \t]{0,12}(?:[-*+•▪◦>]|\d{1,2}[.)])[ \t] | \]\([^()\s]{0,300}\)
-        | </?[a-z]{1,10}(?:\s[^<>]{0,200})?/?> | \[[\d,\s–-]{1,30}\])
-    | (?P<code>`[^`\n]{1,80}`)
+      (?P<skip>\[[n, –-]{1,30}\] | [][“”])
+    | (?P<abbreviation>w\.w\.)
     | (?P<symbol>
-          \$\$[^$]{1,600}\$\$ | \$(?=\S)[^$\n]{1,200}(?<=\S)\$(?!\d)
-        | \\\((?:(?!\\[()]).){1,200}\\\) | \\[A-Za-z]+
-        | (?:https?://|www\.)\S{0,500}[^\s.,;)]
-        | [^\W\d_][^\W_]{0,20}\((?!e?s\))[^()\s]{1,20}\) | [^\W\d_]\([^()]{1,20}\)
-        | [^\W\d_][^\W_]{0,20}(?:[_^@][^\W_]++)++ | [A-Za-z]{1,3}(?:/[^\W_]{1,3}\b)++
-        | [A-Za-z]{1,30}(?:\.[a-z]{2,30}){1,9}\b
+          w++://\S*[wn/] | w++\((?!w\))[^()\s]{1,20}\) | w\([^()]{1,20}\)
+        | w++(?:[\^@][wn]++)++ | w{1,3}(?:/w{1,3}(?!w))++ | w++(?:\.w{2,}+)++
       )
-    | (?P<abbreviation>(?i:e\.g\.|i\.e\.|cf\.|viz\.|vs\.|a\ p(?:ri|osteri)ori\b))
-    | (?P<word>[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+)*+
-        (?:(?:[-‐‑] | (?<=[a-z]{3})–(?=[A-Z]) | (?<=\d)[.,](?=\d) | ['’](?!s\b))[^\W_]++)*+
-        (?:\+\+|\#)?)
-    | (?P<possessive>(?<=[\w*])['’]s\b)
-    | (?P<mark>--+|\*{1,3}|_{1,3}|\S)
+    | (?P<word>[wn]++(?:(?:[-‐‑']|(?<=www)–)[wn]++)*+(?:\+\+|\#)?)
+    | (?P<possessive>'s)
+    | (?P<mark>--+|\S)
     """,
     re.VERBOSE,
 )
-_CLOSERS = {"“": "”", "‘": "’", '"': '"', "'": "'", "«": "»"}
-_CLOSERS |= {mark * count: mark * count for mark in "*_" for count in (1, 2, 3)}
+_QUOTATION = re.compile(r"""(?<!\w)(["'])(?=\S)(?P<inner>.{1,80}?)(?<=\S)[.,;:]?\1(?!\w)""")
+_CELL = re.compile(r"[^|]++")
+_KINDS = {"`": "code", "$": "symbol"}
 _MOST_MARKED_TOKENS = 6
-# Text without full stops is cut here, which keeps every per-sentence search bounded.
-_MOST_SENTENCE_TOKENS = 120
 
 
 @dataclass(slots=True)
@@ -71,7 +54,6 @@ class Sentence:
     heading: bool = False
     tokens: list[Token] = field(default_factory=list)
     marked: list[tuple[int, int, str]] = field(default_factory=list)
-    opens_paragraph: bool = False
 
     def word(self, index: int) -> str:
         """The lower-case token at `index`, or "" outside the sentence."""
@@ -82,51 +64,75 @@ class Sentence:
         return self.tokens[index].tag if 0 <= index < len(self.tokens) else ""
 
 
-def prose_of(text: str) -> str:
-    """The text with code blocks, comments and figures blanked out; offsets stay as they were."""
-    return _NOT_PROSE.sub(lambda block: "\n" * len(block[0]), text)
+def tokenise(parts: Sequence[markup.Sentence]) -> tuple[str, list[Sentence]]:
+    """A plain text, and its sentences and table cells, not yet tagged. A repeat is left out."""
+    distinct = {part.text: part for part in parts if part.kind != "code" and not part.in_code}
+    sentences: list[Sentence] = []
+    offset = 0
+    for text, part in distinct.items():
+        cells = [cell.span() for cell in _CELL.finditer(text)] if " | " in text else []
+        for start, end in cells or [(0, len(text))]:
+            sentences += _read(part, start, end, offset)
+        offset += len(text) + 2
+    _mark_habits(sentences)
+    return "\n\n".join(distinct), sentences
 
 
-def tokenise(text: str) -> list[Sentence]:
-    """The sentences, headings and list items of a text, not yet tagged. A repeat is left out."""
-    sentences: dict[str, Sentence] = {}
-    previous_end = 0
-    for start, end in sentence_spans(text):
-        opens_paragraph = not start or text.count("\n", previous_end, start) > 1
-        for sentence in _read(text[start:end], start):
-            sentence.opens_paragraph, opens_paragraph = opens_paragraph, False
-            if sentence.tokens:
-                sentences.setdefault(text[sentence.start : sentence.end], sentence)
-        previous_end = end
-    _mark_habits(list(sentences.values()))
-    return list(sentences.values())
+def _read(part: markup.Sentence, start: int, end: int, offset: int) -> Iterator[Sentence]:
+    text = part.text
+    quoted = [markup.Mark(*found.span("inner"), '"') for found in _QUOTATION.finditer(text)]
+    marks = [*part.marks, *quoted]
+    quotation_marks = {at for found in _QUOTATION.finditer(text) for at in _ends(found)}
+    placed = [
+        (first, Token(text[first:last], _lower(text[first:last]), kind))
+        for first, last, kind in _spans(part, start, end)
+        if first not in quotation_marks and text[first:last] != '"'
+    ]
+    if not placed:
+        return
+    sentence = Sentence(offset + start, offset + end, part.kind == "heading" and start == 0)
+    sentence.tokens = [token for _, token in placed]
+    for mark in marks:
+        inside = [n for n, (first, _) in enumerate(placed) if mark.start <= first < mark.end]
+        if inside and sentence.word(inside[-1]) in set(".,;:"):
+            inside.pop()
+        if mark.sign not in _KINDS and 0 < len(inside) <= _MOST_MARKED_TOKENS:
+            sentence.marked.append((inside[0], inside[-1] + 1, mark.sign))
+    yield sentence
 
 
-def _read(text: str, offset: int) -> Iterator[Sentence]:
-    """One span as a sentence, or as several if it is a table row or never ends."""
-    current = Sentence(offset, offset)
-    opened: dict[str, tuple[int, str]] = {}
-    for match in _TOKEN.finditer(text):
-        kind, piece = match.lastgroup or "", match[0]
-        past_heading = current.heading and "\n" in text[current.end - offset : match.start()]
-        is_cell = piece == "|" and text.startswith("|")
-        if is_cell or past_heading or len(current.tokens) >= _MOST_SENTENCE_TOKENS:
-            yield current
-            current, opened = Sentence(offset + match.start(), offset), {}
-        current.end = offset + match.end()
-        if is_cell or kind in {"skip", "heading"}:
-            current.heading |= kind == "heading"
-            current.start = current.start if current.tokens else current.end
-        elif piece in opened and not text[match.start() - 1].isspace():
-            first, mark = opened.pop(piece)
-            last = len(current.tokens) - (current.word(len(current.tokens) - 1) in set(".,;:"))
-            if 0 < last - first <= _MOST_MARKED_TOKENS:
-                current.marked.append((first, last, mark))
-        elif piece in _CLOSERS and _opens(match, text):
-            opened[_CLOSERS[piece]] = (len(current.tokens), piece)
-        elif piece not in '"“”[]':
-            current.tokens.append(_token(match, kind))
-    yield current
+def _spans(part: markup.Sentence, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    shape = _shape(part.text)
+    whole = {mark.start: mark for mark in part.marks if mark.sign in _KINDS}
+    while match := _TOKEN.search(shape, start, end):
+        first, start = match.span()
+        kind = match.lastgroup or ""
+        if (mark := whole.get(first)) and mark.end > first:
+            start, kind = mark.end, _KINDS[mark.sign]
+        elif match[0] == "'" and part.text[first - 1 : first] == "s":
+            kind = "possessive"
+        elif kind == "word" and "_" in part.text[first:start]:
+            kind = "symbol"
+        if kind != "skip":
+            yield first, start, "word" if kind == "abbreviation" else kind
+
+
+def _shape(text: str) -> str:
+    shape = list(text)
+    for piece in pieces(text):
+        stem = piece[0].removesuffix("'s").rstrip("'")
+        if any(map(str.isalnum, stem)):
+            letter = "w" if piece.lastgroup == "word" else "n"
+            shape[piece.start() : piece.start() + len(stem)] = letter * len(stem)
+    return "".join(shape)
+
+
+def _ends(quotation: re.Match[str]) -> tuple[int, int]:
+    return quotation.start(), quotation.end() - 1
+
+
+def _lower(piece: str) -> str:
+    return "—" if piece.startswith("--") else piece.lower()
 
 
 def _mark_habits(sentences: list[Sentence]) -> None:
@@ -138,16 +144,3 @@ def _mark_habits(sentences: list[Sentence]) -> None:
     counts = Counter(pair for _, pair in pairs)
     for token, pair in pairs:
         token.habitual = counts[pair] > 1
-
-
-def _token(match: re.Match[str], kind: str) -> Token:
-    piece = unicodedata.normalize("NFC", match[0].strip("`") if kind == "code" else match[0])
-    if piece in "'’" and match.string[match.start() - 1] == "s":
-        kind = "possessive"
-    lower = "—" if piece.startswith("--") else piece.lower().replace("’", "'")
-    return Token(piece, lower, "word" if kind == "abbreviation" else kind)
-
-
-def _opens(match: re.Match[str], text: str) -> bool:
-    before, after = text[match.start() - 1 : match.start()], text[match.end() : match.end() + 1]
-    return not before.isalnum() and not after.isspace()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tutorium.explanation.evidence import Evidence, Measure
+from tutorium.explanation.assessment import Assessment, Measure
 from tutorium.explanation.metrics.concept_coverage import concept_coverage
 from tutorium.explanation.metrics.contradiction import contradiction
 from tutorium.explanation.metrics.entailment_chain import entailment_chain
@@ -13,7 +13,7 @@ from tutorium.explanation.metrics.originality import originality
 from tutorium.explanation.metrics.readability_curve import readability_curve
 from tutorium.explanation.metrics.sentence_coverage import sentence_coverage
 
-MEASURES: dict[str, Callable[[Evidence], Measure]] = {
+MEASURES: dict[str, Callable[[Assessment], Measure]] = {
     "concept_coverage": concept_coverage,
     "sentence_coverage": sentence_coverage,
     "contradiction": contradiction,

@@ -2,18 +2,15 @@
 
 import numpy as np
 
-from tutorium.explanation.evidence import Evidence, Measure
+from tutorium.explanation import constants
+from tutorium.explanation.assessment import Assessment, Measure
 from tutorium.explanation.scales import share
-from tutorium.explanation.vagueness import is_telling
-
-# Plain expository English has about this share, and a telegram should earn no more.
-_FULL_DENSITY = 0.5
+from tutorium.explanation.text.words import is_content
 
 
-def information_density(evidence: Evidence) -> Measure:
-    response = evidence.response
-    content = [sum(map(is_telling, words)) for words in response.words]
-    density = np.minimum(np.array(content) / response.lengths / _FULL_DENSITY, 1.0)
-    weights = response.lengths * (1 - response.of_kind("heading"))
+def information_density(answer: Assessment) -> Measure:
+    response = answer.response
+    content = np.array([sum(map(is_content, words)) for words in response.words])
+    density = constants.DENSE(content / response.lengths)
     seen = response.lengths.sum() / (response.lengths.sum() + response.unseen_words)
-    return Measure(share(density * evidence.verdicts.credit, weights) * float(seen))
+    return Measure(share(density * answer.credit, response.body) * float(seen))

@@ -2,75 +2,44 @@
 
 import numpy as np
 
-from tutorium.explanation.evidence import Evidence, Measure
+from tutorium.explanation import constants
+from tutorium.explanation.assessment import Assessment, Measure
 from tutorium.explanation.metrics.concept_coverage import concept_presence
 from tutorium.explanation.scales import ramp, share
 
-# A graph drawn from one passage has few edges and some are doubtful, so the order in which the
-# source takes its ideas is a second witness.
-_WEIGHT_OF_THE_GRAPH = 0.6
-_PREREQUISITE_LEFT_OUT = 0.5
 
-
-def order(evidence: Evidence) -> Measure:
-    graph = evidence.source.graph
-    introduced = {name: _introduction(evidence, name) for name in graph.concepts}
+def order(answer: Assessment) -> Measure:
+    source, response = answer.source, answer.response
+    graph = source.graph
+    places = {name: _places(answer, name) for name in graph.concepts}
     scores, weights, findings = [], [], []
     for earlier, later in graph.prerequisites:
-        first, second = introduced[earlier], introduced[later]
-        if second is None:
+        if not places[later]:
             continue
         weights.append(graph.details[earlier].weight * graph.details[later].weight)
-        if first is None:
-            scores.append(_PREREQUISITE_LEFT_OUT)
-        elif first <= second:
-            scores.append(1.0)
-        else:
-            # A term that is made good in the very next sentence costs the reader little.
-            scores.append(0.6 ** (first - second))
+        if not places[earlier]:
+            scores.append(constants.PREREQUISITE_LEFT_OUT)
+            continue
+        first, second = places[earlier][0], places[later][0]
+        score = constants.LATE_PREREQUISITE(first - second)
+        # An opening may name its subject, if it comes back to that once the ground is laid.
+        if places[later][-1] >= first and not source.is_graph_supplied:
+            score = max(score, constants.ANNOUNCED_EARLY)
+        elif first > second and source.is_graph_supplied:
             message = f'"{later}" comes before its prerequisite "{earlier}".'
-            findings.append(evidence.finding("early_concept", message, second))
-    following = float(ramp(progression(evidence), 0.3, 0.75))
-    respected = share(np.array(scores), np.array(weights), otherwise=following)
-    score = _WEIGHT_OF_THE_GRAPH * respected + (1 - _WEIGHT_OF_THE_GRAPH) * following
-    # With nothing taught there is nothing in order.
-    taught = evidence.verdicts.credit @ ramp(evidence.response.closeness, 0.25, 0.45)
-    enough = min(2.0, 0.5 * len(evidence.source.sentences))
-    # Nor is leaving concepts out a way to have them in order.
-    present = [place is not None for place in introduced.values()]
+            findings.append(answer.finding("early_concept", message, second))
+        scores.append(score)
+    respected = share(np.array(scores), np.array(weights), otherwise=1.0)
+    # With nothing taught there is nothing in order, nor is leaving concepts out a way to order.
+    taught = float(answer.credit @ constants.ON_THE_SOURCE(response.closeness))
+    enough = min(2.0, len(source.words) / 2)
+    present = np.array([bool(found) for found in places.values()])
     salience = np.array([concept.weight for concept in graph.details.values()])
-    score *= 0.6 + 0.4 * ramp(share(np.array(present), salience, otherwise=1.0), 0.2, 0.7)
-    return Measure(float(score * ramp(taught, 0, enough)), tuple(findings))
+    covered = constants.ENOUGH_TO_ORDER(share(present, salience, otherwise=1.0))
+    return Measure(respected * covered * ramp(taught, 0, enough), tuple(findings))
 
 
-def progression(evidence: Evidence) -> float:
-    """The chance that two sentences come in the order of the source's; 0.5 for a random order."""
-    response = evidence.response
-    weights = ramp(response.closeness, 0.25, 0.6) * (1 - response.waste)
-    weights *= 1 - response.of_kind("heading")
-    aims = np.exp(20 * (response.similarity - response.closeness[:, None]))
-    aims *= (weights / aims.sum(axis=1))[:, None]
-    earlier = np.cumsum(aims, axis=0) - aims
-    lower = np.cumsum(earlier, axis=1) - earlier
-    higher = earlier.sum(axis=1, keepdims=True) - lower - earlier
-    forward, backward = (aims * lower).sum(), (aims * higher).sum()
-    # Where the source gives no order, as when it is one sentence, presume a fair one.
-    return float((forward + 0.075) / (forward + backward + 0.1))
-
-
-def _introduction(evidence: Evidence, name: str) -> int | None:
-    """The first sentence that says something of the concept. An opening may announce it first."""
-    response = evidence.response
-    says = (concept_presence(evidence, name) >= 0.8) & (response.waste < 0.5)
-    places = np.flatnonzero(says & (response.of_kind("heading") == 0))
-    if not len(places):
-        return None
-    is_announcement = response.sentences[places[0]].text.lower().startswith(_ANNOUNCEMENTS)
-    return int(places[1] if is_announcement and len(places) > 1 else places[0])
-
-
-_ANNOUNCEMENTS = (
-    "to understand", "to see", "to explain", "to make sense", "before ", "let's", "let us",
-    "today", "we will", "we'll", "this passage", "the passage", "this lesson", "sure", "here is",
-    "here's",
-)  # fmt: skip
+def _places(answer: Assessment, name: str) -> list[int]:
+    """The sentences that say something of the concept."""
+    says = (concept_presence(answer, name) >= constants.IN_PIECES) & (answer.waste < 0.5)
+    return [int(place) for place in np.flatnonzero(says & (answer.response.body > 0))]

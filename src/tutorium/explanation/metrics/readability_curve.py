@@ -2,26 +2,24 @@
 
 import numpy as np
 
-from tutorium.explanation.evidence import Evidence, Measure
-from tutorium.explanation.reading import grade_level
-from tutorium.explanation.scales import ramp
-
-_COMFORTABLE_GRADE = 10.0
+from tutorium.explanation import constants
+from tutorium.explanation.assessment import Assessment, Measure
+from tutorium.explanation.text.readability import grade_level
 
 
-def readability_curve(evidence: Evidence) -> Measure:
-    response = evidence.response
-    read = np.flatnonzero(response.of_kind("prose") * (response.waste < 0.5))
+def readability_curve(answer: Assessment) -> Measure:
+    response = answer.response
+    read = np.flatnonzero(response.of_kind("prose") * (answer.waste < 0.5))
     if not len(read):
         return Measure(0.0)
     sentences = [response.words[index] for index in read]
     level = grade_level(sentences)
-    reach = ramp(level, _COMFORTABLE_GRADE + 12, _COMFORTABLE_GRADE)
+    reach = constants.WITHIN_REACH(level)
     half = len(sentences) // 2
     rise = grade_level(sentences[-half:]) - grade_level(sentences[:half]) if half else 0.0
-    score = float(reach * (0.75 + 0.25 * ramp(rise, -6, 2)))
-    if reach < 0.7:
+    score = reach * constants.GROWS_HARDER(rise)
+    if reach < 0.5:
         hardest = int(read[np.argmax([grade_level([sentence]) for sentence in sentences])])
         message = f"The prose reads at school grade {level:.0f}; this is its hardest sentence."
-        return Measure(score, (evidence.finding("hard_to_read", message, hardest),))
+        return Measure(score, (answer.finding("hard_to_read", message, hardest),))
     return Measure(score)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tutorium.explanation.concepts import tagging as tags
 from tutorium.explanation.concepts.definitions.evidence import GLOSSED, Cue, is_telling
 from tutorium.explanation.concepts.definitions.reading import Reader
-from tutorium.explanation.concepts.wordlists import words
+from tutorium.explanation.text.wordlists import words
 
 _KINDS = words("kinds types classes sorts categories varieties forms")
 _DIVIDING = words("divided subdivided grouped split distinguish distinction")

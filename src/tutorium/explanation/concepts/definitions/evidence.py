@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from tutorium.explanation.concepts import tagging as tags
 from tutorium.explanation.concepts.definitions.reading import POSSESSIVES, Reader
-from tutorium.explanation.concepts.lexicon import is_rare, singular
 from tutorium.explanation.concepts.phrases import Phrase, is_loose, tightened
-from tutorium.explanation.concepts.wordlists import ARTICLES, words
+from tutorium.explanation.text.lexicon import is_rare, singular
+from tutorium.explanation.text.wordlists import ARTICLES, words
 
 # How sure a construction makes it that its phrase is a term of the subject.
 NAMED, DEFINED, GLOSSED, HINTED = 1.0, 0.75, 0.5, 0.25

@@ -18,7 +18,7 @@ from tutorium.explanation.concepts.definitions.evidence import (
 )
 from tutorium.explanation.concepts.definitions.reading import Reader
 from tutorium.explanation.concepts.phrases import Phrase, spelled
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.wordlists import (
     ARTICLES,
     FUNCTION_WORDS,
 )

@@ -15,9 +15,9 @@ from tutorium.explanation.concepts.definitions.evidence import (
     term_of,
 )
 from tutorium.explanation.concepts.definitions.reading import Reader
-from tutorium.explanation.concepts.lexicon import lemmas, singular
 from tutorium.explanation.concepts.phrases import Phrase
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.lexicon import lemmas, singular
+from tutorium.explanation.text.wordlists import (
     ARTICLES,
     LABELLED_NOUNS,
     TERM_NOUNS,

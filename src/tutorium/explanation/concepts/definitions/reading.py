@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from tutorium.explanation.concepts import tagging as tags
-from tutorium.explanation.concepts.lexicon import singular
 from tutorium.explanation.concepts.phrases import MOST_WORDS, Phrase
 from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.lexicon import singular
+from tutorium.explanation.text.wordlists import (
     ARTICLES,
     FUNCTION_WORDS,
     LOOSE_MODIFIERS,

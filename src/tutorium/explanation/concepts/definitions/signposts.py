@@ -12,9 +12,9 @@ from tutorium.explanation.concepts.definitions.evidence import (
     is_telling,
 )
 from tutorium.explanation.concepts.definitions.reading import Reader
-from tutorium.explanation.concepts.lexicon import lemmas
 from tutorium.explanation.concepts.phrases import Phrase, tightened
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.lexicon import lemmas
+from tutorium.explanation.text.wordlists import (
     ARTICLES,
     FUNCTION_WORDS,
     RESULT_NOUNS,

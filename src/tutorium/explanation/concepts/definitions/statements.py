@@ -19,9 +19,9 @@ from tutorium.explanation.concepts.definitions.evidence import (
     term_of,
 )
 from tutorium.explanation.concepts.definitions.reading import POSSESSIVES, Reader
-from tutorium.explanation.concepts.lexicon import is_rare, singular
 from tutorium.explanation.concepts.phrases import Phrase, is_loose, tightened
-from tutorium.explanation.concepts.wordlists import (
+from tutorium.explanation.text.lexicon import is_rare, singular
+from tutorium.explanation.text.wordlists import (
     ARTICLES,
     DOCUMENT_NOUNS,
     GENERAL_NOUNS,

@@ -1,0 +1,32 @@
+"""Falls for muddled sentences, and for an answer that is hollow as a whole."""
+
+import numpy as np
+
+from tutorium.explanation import constants
+from tutorium.explanation.assessment import Assessment, Measure
+from tutorium.explanation.fitted import Signals
+from tutorium.explanation.scales import share
+
+
+def substance(answer: Assessment) -> Measure:
+    hollow = float(answer.fitted.head("hollow", hollow_signals(answer)))
+    judged = answer.verdicts.muddled
+    nonsense = constants.SURELY_MUDDLED(answer.sense.muddled) if judged is None else judged
+    left = float(np.prod(1 - constants.SUBSTANCE_LOST_A_SENTENCE * nonsense))
+    score = constants.SUBSTANCE(constants.NOT_HOLLOW(hollow) * left)
+    if answer.muddled.max() > 0.5:
+        message = "This sounds like an explanation, but does not make sense."
+        return Measure(
+            score, answer.blamed(message, nonsense if nonsense.any() else answer.muddled)
+        )
+    return Measure(score, answer.blamed("Little is said that teaches what the passage says."))
+
+
+def hollow_signals(answer: Assessment) -> Signals:
+    sense, body = answer.sense, answer.response.body
+    return {
+        "muddled": share(answer.muddled, body) ** 0.5,
+        "says nothing": share(1 - sense.states * (1 - sense.empty), body, otherwise=1.0),
+        "support": share(sense.support * answer.credit, body),
+        "conveyed": share(answer.conveyed, answer.source.importance),
+    }

@@ -1,0 +1,1 @@
+"""Reading a text: what a reader sees of it, its sentences and its words."""
