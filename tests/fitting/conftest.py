@@ -18,7 +18,7 @@ def saved(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def as_log(saved):
-    return lambda frame, like=None: read_log(saved(frame), like=like)
+    return lambda frame, like=None: read_log(saved(frame), habits=like and like.habits)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import numpy as np
 
 from tutorium.fitting.filtering import Filter
 from tutorium.fitting.histories import Catalogue, Histories
-from tutorium.fitting.items import Items, topic_items, topic_levels
+from tutorium.fitting.items import ItemDifficulties, topic_items, topic_levels
 from tutorium.fitting.parameters import (
     DISCRIMINATION,
     MOST_TOPIC_DEPARTURE,
@@ -46,7 +46,7 @@ _BY_TOPIC = [NAMES.index(name) for name in TOPIC_NAMES]
 class Estimate:
     values: Values
     errors: dict[str, float]  # posterior deviations, in the free scale
-    items: Items
+    items: ItemDifficulties
     levels: Floats  # easy, medium and hard for each topic
 
 
@@ -83,7 +83,7 @@ def _split(histories: Histories, count: int) -> list[range]:
 class _Search:
     def __init__(self, histories: Histories, catalogue: Catalogue, forgetting: bool) -> None:
         self.histories, self.forgetting = histories, forgetting
-        self.filter, self.items = Filter(histories), Items(catalogue, histories)
+        self.filter, self.items = Filter(histories), ItemDifficulties(catalogue, histories)
         self._items_by_topic = topic_items(histories)
         self._free = np.concatenate([_CENTRES, np.zeros(len(TOPIC_NAMES) * histories.topics)])
         self._shared = self._free[: len(NAMES)]

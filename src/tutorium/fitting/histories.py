@@ -7,37 +7,10 @@ import numpy as np
 import pandas as pd
 
 from tutorium.fitting.logs import SKILL_JOINER
-from tutorium.fitting.stages import ACTIVITY, STRATEGY
+from tutorium.fitting.stages import LINK, ROW, next_spirits
 from tutorium.fitting.sweep import Numbers, compiled
 from tutorium.student import Population, formulas
 from tutorium.student.state import Floats, Records
-
-# An answer. An encounter is one student's dealings with one item, however many answers they take.
-ROW = np.dtype(
-    [
-        ("first_link", np.int64),
-        ("links", np.int64),
-        ("encounter", np.int64),
-        ("share", np.float64),  # of each of its topics
-        ("correct", np.float64),
-        ("step", np.float64),  # the time since the student's first answer
-        ("attention", np.float64),
-        ("difficulty", np.float64),
-        ("usable", np.bool_),
-    ],
-    align=True,
-)
-# One topic of one answer.
-LINK = np.dtype(
-    [
-        ("topic", np.int64),
-        ("opportunity", np.int64),  # earlier answers in the topic
-        ("elapsed", np.float64),  # untaught steps since the last of them
-        ("easiest", np.float64),
-        ("opens", np.bool_),  # its row
-    ],
-    align=True,
-)
 
 
 @dataclass(frozen=True)
@@ -157,10 +130,9 @@ def _follow(
                     visit[0], visit[1], visit[2] = student + 1, row.step + 1, link.opportunity + 1
             if row.usable:
                 count += 1
-                change = formulas.engagement_change(row.correct > 0, fatigue, boredom)
-                engagement = formulas.clip(engagement + change, 0.0, 1.0)
-                added = tiring * formulas.effort(ACTIVITY, STRATEGY)
-                fatigue = formulas.next_fatigue(fatigue, added)
+                engagement, fatigue = next_spirits(
+                    engagement, fatigue, row.correct, boredom, tiring
+                )
 
 
 def seconds_a_step(answers: pd.DataFrame) -> float | None:

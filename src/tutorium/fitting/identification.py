@@ -1,5 +1,7 @@
 """Which parameters a log cannot identify, and why."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +22,7 @@ SAME_SCHEDULE = "students had much the same gaps before each answer, so gaps loo
 NO_SIGN = "the log shows no clear loss after longer gaps"
 SAME_ORDER = "students met the items in much the same order, so learning looks like difficulty"
 TOO_LITTLE = "the log says too little about it"
+TOO_SHORT = "the log follows students for less time than their memory lasts"
 NO_ITEMS = "the log does not tell the items of a skill apart"
 NOT_LOGGED = "answers alone do not show it"
 
@@ -46,22 +49,34 @@ def _alike(values: Floats, cells: Numbers) -> bool:
     return bool(full.mean() > 0.5 and departures[full].sum() < LEAST_DEPARTURE * values[full].sum())
 
 
+def _is_pinned(name: str, value: float, error: float) -> bool:
+    """By the log alone: the posterior's `error` is narrowed by the prior too."""
+    prior = PRIORS[name]
+    if error**-2 - prior.spread**-2 >= LARGEST_ERROR**-2:
+        return True
+    # A value whose whole interval lies below the prior's centre is known to be small.
+    return not prior.signed and value * math.exp(2 * error) < prior.centre
+
+
 def unidentified(
     histories: Histories, values: Values, errors: dict[str, float], has_items: bool
 ) -> dict[str, str]:
-    """The fields of the population that rest on an assumption, apart from `memory`."""
-    reasons = {}
-    for name, error in errors.items():
-        # A value that the log has pushed far below its prior is known to be small.
-        smallness = 1.0 if PRIORS[name].signed else values.shared[name] / PRIORS[name].centre
-        if error * min(smallness, 1.0) > LARGEST_ERROR:
-            reasons[name] = TOO_LITTLE
+    """The fields of the population that rest on an assumption. `memory` only if it is fitted."""
+    reasons = {
+        name: TOO_LITTLE
+        for name, error in errors.items()
+        if not _is_pinned(name, values.shared[name], error)
+    }
     if _alike(histories.links["opportunity"], histories.item_of_row[histories.row_of_link]):
         reasons |= dict.fromkeys(OF_LEARNING, SAME_ORDER)
     if reasons.pop("form_span", None):
         reasons["form_persistence"] = TOO_LITTLE
     reasons.pop("forgetting", None)
-    if values.shared["forgetting"]:
+    if rate := values.shared["forgetting"]:
+        if errors["forgetting"] > LARGEST_ERROR:
+            reasons["memory"] = TOO_LITTLE
+        elif rate * np.median(histories.rows["step"][histories.student_starts[1:] - 1]) < 1:
+            reasons["memory"] = TOO_SHORT
         reasons["memory_spread"] = "one memory is fitted for all students"
     else:
         reasons.pop("untaught_forgetting", None)

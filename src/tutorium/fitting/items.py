@@ -31,7 +31,7 @@ class Gaussians(NamedTuple):
         return Gaussians(self.mean[places], self.variance[places])
 
 
-class Items:
+class ItemDifficulties:
     """Each encounter leaves a Gaussian factor on its item: a precision, and that times a mean."""
 
     def __init__(self, catalogue: Catalogue, histories: Histories) -> None:
@@ -78,15 +78,17 @@ class Items:
     def for_strangers(self, histories: Histories) -> Gaussians:
         """For the encounters of another log, whose items and families may be new."""
         item, family = histories.item_of_encounter, histories.family_of_encounter
-        known = self.difficulties
-        family_mean = np.append(self.families.mean, 0.0)[family]
-        family_variance = np.append(self.families.variance, self.family_variance)[family]
+        return Gaussians(
+            *np.where(item >= 0, self.difficulties.at(item), self.new_items.at(family))
+        )
+
+    @property
+    def new_items(self) -> Gaussians:
+        """One more item of each family, and last one of a new family."""
         own = np.full(len(self.families.mean) + 1, self.item_variance)
         own[self._family] = self._variances[self._skill_set]
-        return Gaussians(
-            np.where(item >= 0, known.mean[item], family_mean),
-            np.where(item >= 0, known.variance[item], family_variance + own[family]),
-        )
+        variances = np.append(self.families.variance, self.family_variance) + own
+        return Gaussians(np.append(self.families.mean, 0.0), variances)
 
     def revise(self, encounters: slice, met: Gaussians, slope: Floats, curvature: Floats) -> None:
         """Replace these encounters' factors, given the log likelihood's shape at `met.mean`."""

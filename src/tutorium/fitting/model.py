@@ -10,10 +10,11 @@ from tutorium.fitting import identification
 from tutorium.fitting.estimation import estimate
 from tutorium.fitting.filtering import Filter
 from tutorium.fitting.histories import Catalogue, Histories, build_histories, seconds_a_step
-from tutorium.fitting.items import Items
-from tutorium.fitting.logs import Log
+from tutorium.fitting.items import Gaussians, ItemDifficulties
+from tutorium.fitting.logs import SKILL_JOINER, Log
 from tutorium.fitting.populations import name_topics, population_of, values_of
 from tutorium.student import Population, Topic
+from tutorium.student.population import FORMAT, FittedItem
 from tutorium.student.state import Floats
 
 
@@ -23,7 +24,7 @@ class Model:
     unidentified: dict[str, str]  # a field of the population, and why it is assumed
     topics: list[Topic]  # in the catalogue's order
     catalogue: Catalogue
-    items: Items
+    items: ItemDifficulties
     training: Histories
 
     def histories(self, answers: pd.DataFrame) -> Histories:
@@ -45,6 +46,18 @@ def shuffled_students(answers: pd.DataFrame) -> pd.Series:
     return pd.Series(generator.permutation(len(names))[student], index=answers.index)
 
 
+def _saved(keys: pd.MultiIndex, known: Gaussians, topics: dict[str, str]) -> list[FittedItem]:
+    return [
+        FittedItem(
+            name=name,
+            skills=tuple(topics[skill] for skill in skills.split(SKILL_JOINER)),
+            difficulty=mean,
+            variance=variance,
+        )
+        for (skills, name), mean, variance in zip(keys, *known, strict=False)
+    ]
+
+
 def fit_model(log: Log, answers: pd.DataFrame, name: str, label: str) -> Model:
     """Fit `answers`, which are some of the log's usable ones."""
     answers = answers.iloc[np.argsort(shuffled_students(answers).to_numpy(), kind="stable")]
@@ -57,13 +70,19 @@ def fit_model(log: Log, answers: pd.DataFrame, name: str, label: str) -> Model:
     reasons = identification.unidentified(histories, best.values, best.errors, catalogue.has_items)
     if not best.values.shared["forgetting"]:
         reasons = {"memory": hidden or identification.NO_SIGN} | reasons
+    names = dict(zip(catalogue.skills, map(str, topics), strict=True))
     population = population_of(
         best.values,
         topics,
         best.levels if catalogue.has_items else None,
+        catalogue.skills,
+        format=FORMAT,
         name=name,
         description=f"fitted to {len(answers):,} answers of {histories.students:,} students",
         step_seconds=step_seconds,
         assumed=tuple(reasons),
+        items=_saved(catalogue.items, best.items.difficulties, names),
+        item_families=_saved(catalogue.families, best.items.new_items, names),
+        new_item_variance=best.items.new_items.variance[-1],
     )
     return Model(population, reasons, topics, catalogue, best.items, histories)

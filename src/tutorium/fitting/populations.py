@@ -11,7 +11,7 @@ from tutorium.errors import InputError
 from tutorium.fitting.budget import budget_scale
 from tutorium.fitting.parameters import Values
 from tutorium.student import Curriculum, Population, Topic, TopicParameters
-from tutorium.student.curriculum import MAX_SUBJECTS, MAX_TOPICS
+from tutorium.student.curriculum import MAX_SUBJECTS, MAX_TOPICS, name_key
 from tutorium.student.state import Floats
 
 ONLY_SUBJECT = "course"
@@ -57,9 +57,13 @@ def _counting_order(topic: Topic) -> list[str]:
 
 
 def population_of(
-    values: Values, topics: Sequence[Topic], levels: Floats | None, **fields: Any
+    values: Values,
+    topics: Sequence[Topic],
+    levels: Floats | None,
+    skills: Sequence[str],
+    **fields: Any,
 ) -> Population:
-    """Without `levels`, the standard student's stand in."""
+    """Without `levels`, the standard student's stand in. `skills` are the log's keys."""
     subjects: dict[str, list[str]] = {}
     for topic in sorted(topics, key=_counting_order):
         subjects.setdefault(topic.subject, []).append(topic.topic)
@@ -80,6 +84,7 @@ def population_of(
                 learning_rate=values.learning_rates[number],
                 spread=values.spreads[number],
                 difficulties=None if levels is None else levels[number].tolist(),
+                skill=None if skills[number] == name_key(topic.topic) else skills[number],
             )
             for number, topic in enumerate(topics)
         },

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tutorium.fitting.results import Fit
+from tutorium.support.durations import duration
 from tutorium.support.pages import figure_uri, new_figure, render_page
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 PREDICTORS = {"fitted": "fitted student", "pfa": "PFA"}
 REAL_COLOUR, FITTED_COLOUR, PFA_COLOUR = "#1d2430", "#1f6fd0", "#d07a1f"
 LONGEST_TITLE = 36
-_UNITS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
 def describe_log(log: dict[str, Any]) -> list[str]:
@@ -53,11 +53,6 @@ def describe_held_out(fit: Fit) -> str:
     if both := fit.held_out["students_also_in_training"]:
         return f"{text}. {both:,} of them are in the training log too, which flatters the scores."
     return f"{text}."
-
-
-def duration(seconds: float) -> str:
-    unit = next((name for name, size in _UNITS.items() if seconds >= 2 * size), "seconds")
-    return f"{seconds / _UNITS[unit]:,.1f} {unit}"
 
 
 def report_page(fit: Fit) -> str:

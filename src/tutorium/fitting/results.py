@@ -9,12 +9,15 @@ from tutorium.evaluation.tutoring import versions
 from tutorium.fitting.curves import learning_curves
 from tutorium.fitting.holdout import HeldOut, predict_held_out, split_students
 from tutorium.fitting.logs import LogFormat, read_log
+from tutorium.fitting.logs.reading import Reading
 from tutorium.fitting.model import Model, fit_model
 from tutorium.student import Population
+from tutorium.student.population import ITEM_FIELDS
 from tutorium.student.state import Floats
 from tutorium.support.files import StrPath, write_text
 
 SUMMARY_FORMAT = 1
+_NO_PARAMETERS = {"format", "curriculum", "topics", "assumed", "provenance", *ITEM_FIELDS}
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Fit:
 
     def save(self, path: StrPath) -> None:
         """Write the population, for `--students`."""
-        write_text(path, self.population.model_dump_json(indent=2) + "\n")
+        write_text(path, self.population.to_json())
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -42,9 +45,7 @@ class Fit:
             "log": self.log,
             "test_log": self.test_log,
             "held_out": self.held_out,
-            "parameters": self.population.model_dump(
-                mode="json", exclude={"format", "curriculum", "topics", "assumed", "provenance"}
-            ),
+            "parameters": self.population.model_dump(mode="json", exclude=_NO_PARAMETERS),
             "unidentified": self.unidentified,
             "learning_curves": self.learning_curves,
         }
@@ -56,7 +57,7 @@ def fit(log: StrPath, *, test: StrPath | None = None, log_format: LogFormat | No
     The held-out scores come from `test`, or else from a second fit that leaves some students out.
     """
     train = read_log(log, log_format)
-    tested = None if test is None else read_log(test, log_format, like=train)
+    tested = None if test is None else read_log(test, log_format, habits=train.habits)
     name = Path(log).stem
     model = fit_model(train, train.usable, name, "fitting")
     held_out: HeldOut | None = None
@@ -72,6 +73,7 @@ def fit(log: StrPath, *, test: StrPath | None = None, log_format: LogFormat | No
         "versions": versions(),
         "log": train.summary | {"file": Path(log).name},
         "unidentified": model.unidentified,
+        "reading": Reading(form=log_format or LogFormat(), habits=train.habits).saved(),
     }
     return Fit(
         population=model.population.model_copy(update={"provenance": provenance}),

@@ -7,6 +7,8 @@ comes from `student.formulas`.
 import math
 from typing import Any
 
+import numpy as np
+
 from tutorium.fitting import beliefs as b
 from tutorium.student import formulas
 from tutorium.student.compiled import inlined
@@ -15,6 +17,33 @@ from tutorium.student.state import Floats
 
 # What a row of a log is, in the simulator's terms.
 ACTIVITY, STRATEGY = formulas.PRACTICE, formulas.REINFORCE
+
+# An answer. An encounter is one student's dealings with one item, however many answers they take.
+ROW = np.dtype(
+    [
+        ("first_link", np.int64),
+        ("links", np.int64),
+        ("encounter", np.int64),
+        ("share", np.float64),  # of each of its topics
+        ("correct", np.float64),
+        ("step", np.float64),  # the time since the student's first answer
+        ("attention", np.float64),
+        ("difficulty", np.float64),
+        ("usable", np.bool_),
+    ],
+    align=True,
+)
+# One topic of one answer.
+LINK = np.dtype(
+    [
+        ("topic", np.int64),
+        ("opportunity", np.int64),  # earlier answers in the topic
+        ("elapsed", np.float64),  # untaught steps since the last of them
+        ("easiest", np.float64),
+        ("opens", np.bool_),  # its row
+    ],
+    align=True,
+)
 
 RECALL, ANSWER, LEARN = range(3)
 _PASSING = (b.FORM, b.FORM_VARIANCE, b.DIFFICULTY, b.ITEM_VARIANCE)
@@ -53,7 +82,7 @@ def _faded(x: Floats, theta: float, elapsed: float) -> float:
 
 
 @inlined
-def _practised(x: Floats, theta: float, row: Any, link: Any, uptake: float) -> float:
+def practised(x: Floats, theta: float, row: Any, link: Any, uptake: float) -> float:
     mastery = _mastery(theta)
     match = formulas.difficulty_match(
         theta, row.difficulty, link.easiest, x[b.ZONE_WIDTH], x[b.CONFUSION]
@@ -72,7 +101,7 @@ def _shared(x: Floats, on_aptitude: float, on_speed: float) -> tuple[float, floa
 
 
 @inlined
-def _theta(x: Floats) -> tuple[float, float]:
+def theta_of(x: Floats) -> tuple[float, float]:
     """The mean and deviation of the topic's θ."""
     mean, variance, _, _ = _shared(x, x[b.ON_APTITUDE], x[b.ON_SPEED])
     return x[b.BASE] + mean, math.sqrt(max(x[b.VARIANCE] + variance, _LEAST_DEVIATION**2))
@@ -81,7 +110,7 @@ def _theta(x: Floats) -> tuple[float, float]:
 @inlined
 def _move(x: Floats, low: float, high: float, deviation: float, by_speed: float) -> None:
     """Follow a change that took θ, one deviation either side of its mean, to `low` and `high`."""
-    x[b.GAINED] += (low + high) / 2 - _theta(x)[0]
+    x[b.GAINED] += (low + high) / 2 - theta_of(x)[0]
     slope = (high - low) / (2 * deviation)
     x[b.ON_APTITUDE] *= slope
     x[b.ON_SPEED] = slope * x[b.ON_SPEED] + by_speed
@@ -93,7 +122,7 @@ def _move(x: Floats, low: float, high: float, deviation: float, by_speed: float)
 def recall(x: Floats, row: Any, link: Any) -> None:
     """Let a topic fade since its last visit, and add it to the mean θ that the answer draws on."""
     if link.elapsed > 0.0 and x[b.FORGETTING_RATE] > 0.0:
-        mean, deviation = _theta(x)
+        mean, deviation = theta_of(x)
         low = _faded(x, mean - deviation, link.elapsed)
         high = _faded(x, mean + deviation, link.elapsed)
         _move(x, low, high, deviation, 0.0)
@@ -138,6 +167,24 @@ def answer(x: Floats, row: Any) -> float:
 
 
 @inlined
+def uptake_of(x: Floats, row: Any, right: float) -> float:
+    """`right` is 0, 1 or the chance of a right answer."""
+    speed = math.exp(x[b.SPEED] + x[b.SPEED_VARIANCE] / 2)
+    uptake: float = x[b.RATE] * speed * row.attention * (right + (1 - right) * x[b.MISS_LEARNING])
+    return uptake
+
+
+@inlined
+def next_spirits(
+    engagement: float, fatigue: float, correct: float, boredom: float, tiring: float
+) -> tuple[float, float]:
+    """Engagement and fatigue after an answer."""
+    change = formulas.engagement_change(correct, fatigue, boredom)
+    added = tiring * formulas.effort(ACTIVITY, STRATEGY)
+    return clip(engagement + change, 0.0, 1.0), formulas.next_fatigue(fatigue, added)
+
+
+@inlined
 def learn(x: Floats, row: Any, link: Any) -> None:
     """Correct a topic by what the answer says, then let the student learn from the practice."""
     weight = x[b.VARIANCE] * row.share
@@ -146,10 +193,9 @@ def learn(x: Floats, row: Any, link: Any) -> None:
     x[b.ON_SPEED] -= weight * x[b.SHARPNESS] * x[b.POOLED_ON_SPEED]
     x[b.VARIANCE] -= weight * weight * x[b.SHARPNESS]
 
-    speed = math.exp(x[b.SPEED] + x[b.SPEED_VARIANCE] / 2)
-    uptake = x[b.RATE] * speed * row.attention * (1.0 if row.correct else x[b.MISS_LEARNING])
-    mean, deviation = _theta(x)
-    low = _practised(x, mean - deviation, row, link, uptake)
-    high = _practised(x, mean + deviation, row, link, uptake)
+    uptake = uptake_of(x, row, row.correct)
+    mean, deviation = theta_of(x)
+    low = practised(x, mean - deviation, row, link, uptake)
+    high = practised(x, mean + deviation, row, link, uptake)
     _move(x, low, high, deviation, (low + high) / 2 - mean)
     x[b.VARIANCE] += x[b.NOISE] ** 2

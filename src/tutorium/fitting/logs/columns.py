@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tutorium.errors import InputError
 from tutorium.support.checks import unknown
+from tutorium.support.files import StrPath
 
 REQUIRED = ("student", "skill", "correct")
 # Each role's usual headers, best first, without case, spaces or punctuation.
@@ -18,6 +19,23 @@ HEADERS = {
     "order": ("orderid", "order"),
     "subject": (),
 }
+# These count only where a log has none of the above.
+_RARER_HEADERS = {
+    "correct": ("outcome",),
+    "item": ("problem", "question", "qid", "exercise", "exerciseid", "itemname", "questionname"),
+    "attempt": (
+        *("attemptatstep", "attempt", "attemptnumber", "attemptno", "attemptnum", "attemptindex"),
+        *("attemptcount", "attempts", "try", "trynumber"),
+    ),
+    "hint": ("hint", "ishint", "hintrequest", "hintrequested", "hintused"),
+    "action": ("studentresponsetype", "actiontype", "eventtype", "action", "event"),
+}
+# Who took a quiz.
+PEOPLE = ("emailaddress", "email", "username", "idnumber", "sisid", "id", "name", "studentname")
+FIRST_NAMES, FAMILY_NAMES = ("firstname", "givenname"), ("lastname", "surname", "familyname")
+# DataShop adds these skill models to every data set.
+_AUTOMATIC_MODELS = ("kcsinglekc", "kcuniquestep")
+NO_COLUMN = "none"
 _GO_TOGETHER = ({"skillid", "skillname"}, {"correctfirstattempt", "firstattempt"})
 
 
@@ -36,6 +54,8 @@ class LogFormat:
     pass_mark: float | None = None
     date_order: str | None = None
     time_unit: str | None = None
+    sheet: str | None = None
+    skill_map: StrPath | None = None
 
     def column(self, role: str) -> str | None:
         name: str | None = getattr(self, f"{role}_column")
@@ -46,13 +66,15 @@ def plain(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold()) or header.strip()
 
 
-def recognised(header: Sequence[str], form: LogFormat) -> int:
-    """How many roles a line fills, were it the header."""
-    cells = {plain(cell) for cell in header}
-    return sum(
-        not cells.isdisjoint((*names, plain(form.column(role) or role)))
+def header_rank(line: Sequence[str], form: LogFormat) -> tuple[int, int]:
+    """How many roles a line fills, were it the header, and how many cells."""
+    cells = {plain(cell) for cell in line}
+    more = _RARER_HEADERS | {"student": PEOPLE + FIRST_NAMES + FAMILY_NAMES}
+    roles = sum(
+        not cells.isdisjoint((*names, *more.get(role, ()), plain(form.column(role) or role)))
         for role, names in HEADERS.items()
     )
+    return roles, sum(bool(cell.strip()) for cell in line)
 
 
 def layout_name(header: Sequence[str]) -> str:
@@ -68,50 +90,63 @@ def find_columns(header: Sequence[str], form: LogFormat, *, insist: bool) -> dic
     """Each role's position. Unless `insist`, an absent named column gives way to a usual one.
 
     Beyond `HEADERS`, a layout may have a skill's `label`, the `step` of a problem, the `family`
-    of similar items, and the `clock` time that goes with a date.
+    of similar items, and the `attempt`, `hint` or `action` that tells a retry from an answer.
     """
     cells = [plain(cell) for cell in header]
     shown = [cell.strip() for cell in header if cell.strip()]
-    chosen = {}
+    chosen, unwanted = {}, set()
     for role in HEADERS:
         if (name := form.column(role)) is None:
             continue
         if plain(name) in cells:
             chosen[role] = plain(name)
+        elif name == NO_COLUMN and role not in REQUIRED:
+            unwanted.add(role)
         elif insist:
             raise InputError(f"--{role}-column: {unknown('column', name, shown)}")
     named = set(chosen)
     for role, names in HEADERS.items():
         usual = [name for name in names if name in cells and name not in chosen.values()]
-        if role not in chosen and usual:
+        if role not in {*chosen, *unwanted} and usual:
             chosen[role] = usual[0]
             if role in REQUIRED and usual[0] != role and set(usual) not in _GO_TOGETHER:
-                _refuse_rivals(role, [header[cells.index(name)].strip() for name in usual])
+                refuse_rivals(role, [header[cells.index(name)].strip() for name in usual])
     if "skill" not in chosen:
         chosen |= _only_skill_model(header)
-    if missing := [role for role in REQUIRED if role not in chosen]:
-        raise InputError(
-            f"no column for {' or '.join(missing)}. Name one with "
-            f"{' and '.join(f'--{role}-column' for role in missing)}; "
-            f"the columns are {', '.join(shown[:40])}"
-        )
+    for role, names in _RARER_HEADERS.items():
+        usual = [name for name in names if cells.count(name) == 1 and name not in chosen.values()]
+        if role not in {*chosen, *unwanted} and usual:
+            chosen[role] = usual[0]
 
     companions = {
-        "label": ("skillname", chosen["skill"] == "skillid"),
+        "label": ("skillname", chosen.get("skill") == "skillid"),
         "step": ("stepname", chosen.get("item") == "problemname" and "item" not in named),
         "family": ("templateid", chosen.get("item") == "problemid"),
-        "clock": ("time", chosen.get("time") == "date"),
         "order": ("row", "anonstudentid" in cells and "order" not in chosen),
     }
     chosen |= {role: name for role, (name, fits) in companions.items() if fits and name in cells}
     for role, name in chosen.items():
-        if cells.count(name) > 1:
+        # DataShop repeats the skill's column, and a quiz the columns of each question.
+        may_repeat = name.startswith("kc") or (role == "item" and "correct" not in chosen)
+        if cells.count(name) > 1 and not may_repeat:
             twice = header[cells.index(name)].strip()
             raise InputError(f"two columns are called {twice!r}, so the {role} is ambiguous")
     return {role: cells.index(name) for role, name in chosen.items()}
 
 
-def _refuse_rivals(role: str, headers: list[str]) -> None:
+def require_roles(roles: Sequence[str], columns: dict[str, int], header: Sequence[str]) -> None:
+    if missing := [role for role in roles if role not in columns]:
+        shown = [" ".join(cell.split())[:60] for cell in header if cell.strip()]
+        raise InputError(
+            f"no column for {' or '.join(missing)}. Name one with "
+            f"{' and '.join(f'--{role}-column' for role in missing)}; "
+            f"the columns are {', '.join(shown[:40])}"
+            + ". A quiz's export needs each question's score"
+            * ("correct" in missing)
+        )
+
+
+def refuse_rivals(role: str, headers: list[str]) -> None:
     if len(headers) > 1:
         raise InputError(
             f"the column for {role} could be {' or '.join(headers)}. Choose with --{role}-column"
@@ -120,5 +155,7 @@ def _refuse_rivals(role: str, headers: list[str]) -> None:
 
 def _only_skill_model(header: Sequence[str]) -> dict[str, str]:
     models = [cell.strip() for cell in header if re.match(r"\s*kc\s*\(", cell, re.IGNORECASE)]
-    _refuse_rivals("skill", models)
+    models = list(dict.fromkeys(models))
+    models = [model for model in models if plain(model) not in _AUTOMATIC_MODELS] or models
+    refuse_rivals("skill", models)
     return {"skill": plain(models[0])} if models else {}

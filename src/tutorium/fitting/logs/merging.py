@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tutorium.errors import InputError
-from tutorium.fitting.logs.times import Times
 
 MAX_SKILLS_AN_ANSWER = 50
 SKILL_JOINER = "\x1f"
@@ -15,14 +14,11 @@ SKILL_JOINER = "\x1f"
 AGREEMENT = 0.95
 
 
-class Habits(NamedTuple):
-    """What the values of a log show about its export. A test log is read with its training log's,
-    so that no test answer has a say in how the rows before it are read."""
+class Repeats(NamedTuple):
+    """How a log lists one answer several times."""
 
     row_a_skill: bool
     has_copies: bool
-    date_order: str | None
-    time_unit: str | None
 
 
 def _number_groups(*keys: pd.Series) -> pd.Series:
@@ -36,14 +32,14 @@ def _agree(rows: pd.DataFrame, groups: pd.Series) -> bool:
 
 
 def group_rows(
-    rows: pd.DataFrame, layout: str, habits: Habits | None, times: Times
-) -> tuple[pd.Series, Habits]:
+    rows: pd.DataFrame, layout: str, habits: Repeats | None
+) -> tuple[pd.Series, Repeats]:
     """Give one number to the rows that record one answer."""
     student, item, skills = rows["student"], rows["item"], rows["skills"]
     alone = pd.Series(np.arange(len(rows)), index=rows.index)
     ordered, timed = rows["order"].notna().any(), rows["seconds"].notna().any()
     if ordered or timed:
-        moments = _number_groups(student, rows["seconds"], rows["order"], item)
+        moments = _number_groups(student, rows["seconds"], rows["order"], item, rows["attempt"])
     else:
         moments = ((student != student.shift()) | (item != item.shift()) | (item == "")).cumsum()
     copies = _number_groups(moments, skills)
@@ -52,11 +48,9 @@ def group_rows(
     if habits is None:
         certain = layout == "ASSISTments"
         exact = ordered or (timed and (item != "").any())
-        habits = Habits(
+        habits = Repeats(
             row_a_skill=certain or _agree(rows, across_skills),
             has_copies=certain or bool(exact and _agree(rows, copies)),
-            date_order=times.date_order,
-            time_unit=times.unit,
         )
     if habits.has_copies and (ordered or timed):
         return (moments if habits.row_a_skill else copies), habits
@@ -64,7 +58,7 @@ def group_rows(
 
 
 def merge_rows(rows: pd.DataFrame, groups: pd.Series) -> tuple[pd.DataFrame, NDArray[np.int64]]:
-    rows = rows.assign(group=groups.to_numpy(), line=rows.index)
+    rows = rows.assign(group=groups.to_numpy())
     answers = rows.sort_values("usable", ascending=False, kind="stable").drop_duplicates("group")
     answers = answers.set_index("group")
     answers["line"] = rows.groupby("group")["line"].min()
@@ -79,5 +73,5 @@ def merge_rows(rows: pd.DataFrame, groups: pd.Series) -> tuple[pd.DataFrame, NDA
             f"the answer on line {answers['line'][crowded].min()} has more skills than the limit "
             f"of {MAX_SKILLS_AN_ANSWER}"
         )
-    answers = answers.sort_values(["student", "seconds", "order", "line"])
-    return answers.drop(columns="line").reset_index(drop=True), answers.index.get_indexer(groups)
+    answers = answers.sort_index().sort_values(["student", "seconds", "order", "line"])
+    return answers.reset_index(drop=True), answers.index.get_indexer(groups)

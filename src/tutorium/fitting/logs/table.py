@@ -1,24 +1,28 @@
-"""A delimited file as a table of text, with one column a role."""
+"""A log as a table of text, with one row an answer and one column a role."""
 
-import csv
-import io
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from operator import itemgetter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import cast
 
 import pandas as pd
 
 from tutorium.errors import InputError
-from tutorium.fitting.logs.columns import LogFormat, find_columns, layout_name, recognised
-from tutorium.fitting.logs.values import each_distinct
+from tutorium.fitting.logs import quizzes, values
+from tutorium.fitting.logs.columns import (
+    REQUIRED,
+    LogFormat,
+    find_columns,
+    layout_name,
+    plain,
+    require_roles,
+)
+from tutorium.fitting.logs.sheets import Sheet, naming, open_sheet
+from tutorium.fitting.logs.time_column import find_time
+from tutorium.support.files import StrPath
 
-MAX_ROWS = 3_000_000
-SEPARATORS = ",\t;|"
-LINES_BEFORE_HEADER = 50
-LONGEST_HEADER = 100_000
-MISSING = ("na", "n/a", "#n/a", "nan", "null", "\\n")
+
+class NoRowsError(InputError):
+    """There is a header, and nothing below it."""
 
 
 @dataclass(frozen=True)
@@ -28,89 +32,65 @@ class Table:
     headers: dict[str, str]
 
 
-def read_table(text: str, form: LogFormat, *, insist: bool) -> Table:
-    data = text.encode()
-    skipped, separator, header = _find_header(data, form)
-    columns = find_columns(header, form, insist=insist)
-    try:
-        rows = _rows(data, skipped, separator, header, columns, quoted=True)
-    except csv.Error as error:
-        if separator != "\t":
-            raise InputError(str(error)) from error
-        # DataShop quotes nothing, and its step names may open with a quotation mark.
-        rows = _rows(data, skipped, separator, header, columns, quoted=False)
-    if not rows:
-        raise InputError("there is a header but no rows")
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(columns), dtype=object)
-    for role in cells:
-        cells[role] = each_distinct(cells[role], _tidy)
-    headers = {role: header[position].strip() for role, position in columns.items()}
-    return Table(cells, layout_name(header), headers)
-
-
-def _tidy(cell: str) -> str:
-    text = unicodedata.normalize("NFC", cell.strip())
-    return "" if text.casefold() in MISSING else text
-
-
-def _lines(data: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8")
-
-
-def _find_header(data: bytes, form: LogFormat) -> tuple[int, str, list[str]]:
-    """The line and separator that name the most roles, which passes over any title."""
-    readings = [
-        (
-            number + 1,
-            separator,
-            next(csv.reader([line], delimiter=separator, skipinitialspace=True)),
-        )
-        for number, line in enumerate(islice(_lines(data), LINES_BEFORE_HEADER))
-        for separator in SEPARATORS
-        if line.strip() and len(line) < LONGEST_HEADER
-    ]
-    if not readings:
-        raise InputError("there is no header; the file is empty or is not a table")
-    best = max(readings, key=lambda reading: (recognised(reading[2], form), len(reading[2])))
-    if len(best[2]) < 2:
+def read_table(
+    sheet: Sheet, form: LogFormat, item_skills: Mapping[str, str], *, insist: bool
+) -> Table:
+    """`item_skills` stands in for a skill column."""
+    if len(sheet.header) < 2:
         raise InputError("no columns separated by commas, tabs, semicolons or bars were found")
-    return best
-
-
-def _rows(
-    data: bytes,
-    skipped: int,
-    separator: str,
-    header: list[str],
-    columns: dict[str, int],
-    *,
-    quoted: bool,
-) -> dict[int, tuple[str, ...]]:
-    lines = islice(_lines(data), skipped, None)
-    if quoted:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        source: Iterator[list[str]] = reader
+    columns, sample = find_columns(sheet.header, form, insist=insist), sheet.sample()
+    if form.skill_map is not None:
+        columns.pop("skill", None)
+    questions = quizzes.find_questions(sheet.header, sample, columns)
+    if not questions:
+        mapped = item_skills and "item" in columns
+        require_roles([r for r in REQUIRED if r != "skill" or not mapped], columns, sheet.header)
+    if sample.empty:
+        raise NoRowsError("there is a header but no rows")
+    columns = find_time(sheet, sample, columns, form, one_row_an_attempt=bool(questions))
+    headers = {role: sheet.header[place].strip() for role, place in columns.items()}
+    if questions:
+        cells, about = quizzes.answers_to(questions, sheet, columns)
+        table = Table(cells, "quiz", headers | about)
     else:
-        source = (line.rstrip("\n").split(separator) for line in lines)
-    one_line_a_row = separator == "\t" and layout_name(header) == "DataShop"
-    pick, width = itemgetter(*columns.values()), len(header)
-    rows: dict[int, tuple[str, ...]] = {}
-    line = skipped
-    try:
-        for row in source:
-            first, line = line + 1, skipped + reader.line_num if quoted else line + 1
-            if one_line_a_row and line > first:
-                raise csv.Error("a value runs past the end of its line")
-            if not "".join(row).strip() or row == header:
-                continue
-            if "".join(row[width:]).strip():
-                raise InputError(
-                    f"line {first} has {len(row)} cells and the header has {width}. "
-                    f"A value that contains {separator!r} needs quotation marks"
-                )
-            rows[first] = pick(row + [""] * (width - len(row)))
-            if len(rows) > MAX_ROWS:
-                raise InputError(f"there are more rows than the limit of {MAX_ROWS:,}")
-    except csv.Error as error:
-        raise csv.Error(f"line {line + 1} has unbalanced quotation marks ({error})") from error
-    return rows
+        table = Table(_by_role(sheet, columns, form), layout_name(sheet.header), headers)
+    if "skill" in table.cells:
+        return table
+    if not item_skills:
+        return replace(table, cells=table.cells.assign(skill=quizzes.ONLY_SKILL))
+    skills = values.each_distinct(
+        table.cells["item"], lambda item: item_skills.get(values.identifier(item), "")
+    )
+    return replace(table, cells=table.cells.assign(skill=skills))
+
+
+def _by_role(sheet: Sheet, columns: dict[str, int], form: LogFormat) -> pd.DataFrame:
+    """DataShop's transactions repeat the skill's column for a step with several skills."""
+    names = [plain(cell) for cell in sheet.header]
+    own = columns.get("skill", len(names))
+    more = [place for place in range(own + 1, len(names)) if names[place] == names[own]]
+    read = sheet.columns([*columns.values(), *more])
+    cells = pd.DataFrame({role: read[place] for role, place in columns.items()})
+    for place in more:
+        cells["skill"] = (cells["skill"] + form.skill_separator + read[place]).astype(object)
+    return cells
+
+
+def read_items(path: StrPath, separator: str) -> dict[str, str]:
+    """A list of items, each with its skills or "". A list of items alone needs no header."""
+    form = LogFormat(skill_separator=separator)
+    sheet = open_sheet(path, form)
+    with naming(path):
+        columns, bare = find_columns(sheet.header, form, insist=True), {}
+        if "item" not in columns and len([cell for cell in sheet.header if cell.strip()]) == 1:
+            place = next(place for place, cell in enumerate(sheet.header) if cell.strip())
+            columns, bare = {"item": place}, {values.identifier(sheet.header[place].strip()): ""}
+        if "item" not in columns:
+            raise InputError("expected the columns item and skill, or one item a line")
+        cells = _by_role(sheet, columns, form)
+        if cells.empty and not bare:
+            raise InputError("it lists no item")
+    cells = cells.assign(item=values.identifiers(cells["item"]), skill=cells.get("skill", ""))
+    skills = cells[cells["item"] != ""].groupby("item", sort=False)["skill"]
+    joined = skills.agg(lambda names: separator.join(filter(None, names)))
+    return bare | cast(dict[str, str], joined.to_dict())

@@ -29,15 +29,6 @@ KC(Default)
 """
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(text, encoding="utf-8", **flags):
-        (tmp_path / "log.csv").write_bytes(text.encode(encoding))
-        return read_log(tmp_path / "log.csv", LogFormat(**flags))
-
-    return read
-
-
 def answers(log):
     return [(row.skills.split(SKILL_JOINER), row.correct) for row in log.usable.itertuples()]
 
@@ -93,6 +84,10 @@ SPELLINGS = {
     "words for answers": PLAIN.replace(",0,", ",FALSE,").replace(",1,", ",yes,"),
     "decomposed accents": PLAIN.replace("Zoë", "Zoe\u0308", 1).replace("Á", "A\u0301", 1),
     "a skill typed another way": PLAIN.replace("Área", "área.", 1),
+    "a name typed another way": PLAIN.replace("Zoë", "zoë.", 1),
+    "a spreadsheet's days": PLAIN.replace("2024-03-14 09:00:00", "45365.375")
+    .replace("2024-03-02 09:00:30", "45353.3753472222")
+    .replace("2024-03-15 10:00:00", "45366.4166666667"),
     "day first": PLAIN.replace("2024-03-14", "14/03/2024")
     .replace("2024-03-02", "02/03/2024")
     .replace("2024-03-15", "15/03/2024"),
@@ -136,6 +131,7 @@ HEADER = "student,skill,correct,timestamp\n"
         (HEADER + 'a,"x,1,1\nb,x,1,1\n', {}, "line 2 has unbalanced quotation marks"),
         (HEADER + "a,,1,1\n", {}, "no row can be used: 1 with no skill"),
         (HEADER + f"a,{'~~'.join(map(str, range(51)))},1,1\n", {}, "limit of 50"),
+        (PLAIN, {"pass_mark": 60}, "none reaches 60"),
         (PLAIN, {"time_unit": "fortnights"}, "unknown time unit"),
         (PLAIN, {"pass_mark": float("nan")}, "pass mark"),
     ],
@@ -143,6 +139,10 @@ HEADER = "student,skill,correct,timestamp\n"
 def test_a_log_that_is_ambiguous_or_wrong_is_refused_with_the_cause(read, text, flags, cause):
     with pytest.raises(InputError, match=cause):
         read(text, **flags)
+
+
+def test_generated_ids_that_differ_only_in_case_are_two_students(read):
+    assert read("student,skill,correct\naB3,x,1\nab3,x,1\n").summary["students"] == 2
 
 
 def test_a_percentage_that_equals_the_pass_mark_is_right(read):
@@ -160,4 +160,7 @@ def test_a_test_logs_whole_days_are_days_if_the_training_logs_are(read, tmp_path
     (tmp_path / "test.csv").write_text(
         "student,skill,correct,timestamp\nb,x,1,45000\nb,x,0,45003\n"
     )
-    assert read_log(tmp_path / "test.csv", LogFormat(), like=training).summary["time_unit"] == "d"
+    assert (
+        read_log(tmp_path / "test.csv", LogFormat(), habits=training.habits).summary["time_unit"]
+        == "d"
+    )
