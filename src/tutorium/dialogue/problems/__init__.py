@@ -1,0 +1,1 @@
+"""Word problems, and the mistakes that students make in them."""
