@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 
 from tutorium.explanation.concepts import ConceptGraph, build_graph
-from tutorium.explanation.concepts.lexicon import singular
+from tutorium.explanation.text.lexicon import singular
 
 
 def rows_of(path: Path) -> list[dict]:

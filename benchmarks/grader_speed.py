@@ -1,33 +1,43 @@
-"""The grader's speed beside NLI on every pair, its memory, its growth and its invariance.
+"""The grader's time beside release 0.1.0's, its memory, its growth and its invariance.
 
-python -m benchmarks.grader_speed DATA [--nli base] [--threads N] [--full]
+python -m benchmarks.grader_speed [--answers N] [--threads N]
 
-The baseline runs the main model on the same back end, so eight-bit arithmetic helps both alike.
-The sample is one real attempt at explaining each of ten passages. Each is graded alone by a new
-grader, so nothing is shared or cached. Without --full, the baseline is timed on a seeded sample of
-its pairs and the training step is scaled up from the ten answers.
+The sample is a long answer from the corpus to each of N bundled passages, with their keys. Nothing
+is shared between answers. The release runs from this repository's history, in a process of its own.
 """
 
 import argparse
+import io
+import json
+import os
 import random
 import resource
+import subprocess
 import sys
+import tarfile
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import cycle, islice, pairwise, product
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from benchmarks.grading import WrappedModels, met, rows_of
+from benchmarks.corpus import CORPUS, load_answers
+from benchmarks.grading import WrappedModels, met
 from tutorium.explanation import METRICS, Grader, GradeRequest
 from tutorium.explanation.backends import Models, load_models
-from tutorium.explanation.markup import read_page
 
-ATTEMPTS = ("good_prose", "good_markdown", "partial", "wrong_claim", "wrong_quantity")
-SAMPLE = 10
-BASELINE_PAIRS = 80
-STEP_PASSAGES, STEP_ANSWERS = 64, 8
+RELEASE = "6ca2ec8"
+WARM_UP = "A force changes the speed of a mass. A force of 6 N gives 2 kg 3 m/s^2."
+TIME_THE_RELEASE = """
+import json, sys, time
+from tutorium import Grader
+threads, warm_up, texts = json.load(sys.stdin)
+Grader(threads=threads).grade(warm_up, warm_up.replace("changes", "never changes"))
+start = time.process_time()
+for source, response in texts:
+    Grader(threads=threads).grade(source, response)
+print(time.process_time() - start)
+"""
 
 
 @dataclass(frozen=True)
@@ -57,19 +67,6 @@ class Meter:
         return result
 
 
-def attempts_at(case: dict) -> list[GradeRequest]:
-    answers = [case["responses"][kind] for kind in ATTEMPTS if case["responses"].get(kind)]
-    return [GradeRequest(case["source"], answer, case["subject"]) for answer in answers]
-
-
-def baseline_pairs(request: GradeRequest) -> list[tuple[str, str]]:
-    source, response = (
-        [sentence.text for sentence in read_page(text).sentences]
-        for text in (request.source, request.response)
-    )
-    return [*product(source, response), *pairwise(response)]
-
-
 def peak_gigabytes() -> float:
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
@@ -86,33 +83,21 @@ def grade_each(models: Models, requests: Sequence[GradeRequest]) -> Cost:
     return cost
 
 
-def report_baseline(models, requests, grader: Cost, rng: random.Random, *, full: bool) -> None:
-    pairs = [pair for request in requests for pair in baseline_pairs(request)]
-    timed = pairs if full else rng.sample(pairs, BASELINE_PAIRS)
-    seconds = cost_of(lambda: models.nli.predict(timed)).cpu * len(pairs) / len(timed)
-    print(
-        f"baseline: {seconds / len(requests):.1f} CPU s and {len(pairs) / len(requests):.0f} pairs "
-        f"an answer ({len(timed)} of {len(pairs)} pairs timed)"
-    )
-    ratio = seconds / grader.cpu
-    print(f"speed: {ratio:.1f} times the baseline's (target 5: {met(ratio >= 5)}; aim 10)")
-
-
-def report_step(models: Models, cases: list[dict], sample: Cost, *, full: bool) -> None:
-    def step() -> None:
-        for case in islice(cycle(cases), STEP_PASSAGES):
-            grader = Grader(models)
-            # One by one: these answers share sentences, which a model's own would not.
-            for request in islice(cycle(attempts_at(case)), STEP_ANSWERS):
-                grader.grade_many([request])
-
-    scale = STEP_PASSAGES * STEP_ANSWERS / SAMPLE
-    cost = cost_of(step) if full else Cost(sample.cpu * scale, sample.wall * scale)
-    method = "run in full" if full else f"scaled up from {SAMPLE} answers"
-    print(
-        f"a training step of {STEP_PASSAGES} x {STEP_ANSWERS}: {cost.wall:,.0f} s, "
-        f"{cost.cpu:,.0f} CPU s ({method})"
-    )
+def release_seconds(requests: Sequence[GradeRequest], threads: int) -> float:
+    archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=CORPUS.parent)
+    texts = [(request.source, request.response) for request in requests]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tarfile.open(fileobj=io.BytesIO(archive)) as files,
+    ):
+        files.extractall(folder, filter="data")
+        return float(
+            subprocess.check_output(
+                [sys.executable, "-c", TIME_THE_RELEASE],
+                input=json.dumps([threads, WARM_UP, texts]).encode(),
+                env=os.environ | {"PYTHONPATH": f"{folder}/src"},
+            )
+        )
 
 
 def report_growth(models: Models, requests: Sequence[GradeRequest], apart: Cost) -> None:
@@ -120,45 +105,43 @@ def report_growth(models: Models, requests: Sequence[GradeRequest], apart: Cost)
     source = "\n\n".join(request.source for request in requests)
     response = "\n\n".join(request.response for request in requests)
     joined = cost_of(lambda: Grader(models).grade(source, response))
-    growth = joined.cpu / (apart.cpu / SAMPLE)
+    growth = joined.cpu / (apart.cpu / len(requests))
     print(
-        f"source and answer {SAMPLE} times as long: "
-        f"{growth:.1f} times the time (linear is {SAMPLE}), "
+        f"source and answer {len(requests)} times as long: "
+        f"{growth:.1f} times the time (linear is {len(requests)}), "
         f"peak memory from {usual_peak:.2f} to {peak_gigabytes():.2f} GB"
     )
 
 
-def report_invariance(nli: str | None, requests: Sequence[GradeRequest]) -> None:
+def report_invariance(requests: Sequence[GradeRequest]) -> None:
     request, mate = sorted(requests, key=lambda request: len(request.response))[:2]
-    (alone,) = Grader(nli=nli, threads=1).grade_many([request])
-    _, together = Grader(nli=nli, threads=4).grade_many([mate, request])
+    (alone,) = Grader(threads=1).grade_many([request])
+    _, together = Grader(threads=4).grade_many([mate, request])
     gap = max(abs(alone[name] - together[name]) for name in (*METRICS, "composite", "reward"))
     print(f"alone on 1 thread against in a batch on 4: {gap:g} (target 0.001: {met(gap <= 0.001)})")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds explanations/cases.jsonl")
-    parser.add_argument("--nli", help="another NLI model, such as 'base'")
-    parser.add_argument("--threads", type=int)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--full", action="store_true", help="scale nothing up; takes half an hour")
+    parser.add_argument("--answers", type=int, default=10)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--only-speed", action="store_true")
     options = parser.parse_args()
-    rng = random.Random(options.seed)
-    cases = rows_of(options.data / "explanations/cases.jsonl")
-    requests = [rng.choice(attempts_at(case)) for case in rng.sample(cases, SAMPLE)]
-    models = load_models(nli=options.nli, threads=options.threads)
-    print(models.revisions["nli"])
-    warm_up = "A force changes the speed of a mass. A force of 6 N gives 2 kg 3 m/s^2."
-    loading = cost_of(lambda: (models.nli, Grader(models).grade(warm_up, warm_up.lower())))
+    answers = [answer for answer in load_answers("test", None) if answer.kind == "long"]
+    keyed = [x.request(with_key=True) for x in random.Random(0).sample(answers, options.answers)]
+    unkeyed = [replace(request, key=None) for request in keyed]
+    models = load_models(threads=options.threads)
+    loading = cost_of(lambda: (models.nli, Grader(models).grade(WARM_UP, WARM_UP.lower())))
     print(f"loading: {loading.cpu:.1f} CPU s")
-    sample = grade_each(models, requests)
-    report_baseline(models, requests, sample, rng, full=options.full)
-    report_step(models, cases, sample, full=options.full)
-    report_growth(models, requests, sample)
-    report_invariance(options.nli, requests)
-    peak = peak_gigabytes()
-    print(f"peak memory: {peak:.2f} GB (target 3: {met(peak <= 3)})")
+    release = release_seconds(keyed, options.threads)
+    for name, requests in (("with keys", keyed), ("without", unkeyed)):
+        sample = grade_each(models, requests)
+        ratio = sample.cpu / release
+        print(f"{name}: {ratio:.2f} of the release's time (target 0.5: {met(ratio <= 0.5)})")
+    print(f"peak memory: {peak_gigabytes():.2f} GB (target 3: {met(peak_gigabytes() <= 3)})")
+    if not options.only_speed:
+        report_growth(models, unkeyed, sample)
+        report_invariance(keyed)
 
 
 if __name__ == "__main__":

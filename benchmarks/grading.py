@@ -25,8 +25,9 @@ class WrappedModels:
             return SimpleNamespace(**{method: lambda items: around(name, items, run)})
 
         self.revisions = models.revisions
-        self.nli = wrapped("nli", "predict")
-        self.screen = wrapped("screen", "predict") if "screen" in self.revisions else None
+        self.main_role = models.main_role
+        self.nli = wrapped("nli", "read")
+        self.screen = wrapped("screen", "read") if "screen" in self.revisions else self.nli
         self.embedder = wrapped("embedder", "embed")
 
 
@@ -35,17 +36,17 @@ def remembering(models: Models, path: Path | str) -> WrappedModels:
     store = sqlite3.connect(path, timeout=60, isolation_level=None)
     store.execute("pragma journal_mode = wal")
     store.execute("pragma synchronous = off")
-    store.execute("create table if not exists outputs_1 (key text primary key, row blob)")
+    store.execute("create table if not exists outputs_2 (key text primary key, row blob)")
 
     def through(name: str, items: Sequence, run: Callable) -> np.ndarray:
         keys = [json.dumps([models.revisions[name], item]) for item in items]
-        query = "select row from outputs_1 where key = ?"
+        query = "select row from outputs_2 where key = ?"
         found = [store.execute(query, [key]).fetchone() for key in keys]
         if new := [index for index, row in enumerate(found) if row is None]:
             for index, row in zip(new, run([items[index] for index in new]), strict=True):
                 found[index] = (row.tobytes(),)
-                store.execute("replace into outputs_1 values (?, ?)", [keys[index], *found[index]])
-        return np.array([np.frombuffer(row, np.float32) for (row,) in found])
+                store.execute("replace into outputs_2 values (?, ?)", [keys[index], *found[index]])
+        return np.array([np.frombuffer(row, np.float32) for (row,) in found]) if items else run([])
 
     return WrappedModels(models, through)
 

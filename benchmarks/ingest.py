@@ -1,9 +1,10 @@
 """Time and memory of `tutorium ingest`, against bare text extraction plus embedding.
 
-python -m benchmarks.ingest DATA [--times N]
+python -m benchmarks.ingest DATA [--times N] [--passages 10000]
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -12,17 +13,32 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-import pypdfium2
-
-from tutorium.course import ingest, load_course
-from tutorium.course.cutting import MAX_WORDS, MIN_WORDS
-
+# Tutorium and the parsers are imported late: a child's peak memory starts from its parent's.
 BOOK = "scientific_python_lectures.pdf"
 PEER = """
 import sys, pypdfium2
 from tutorium.explanation.backends import load_models
 pages = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(sys.argv[1])]
 load_models().embedder.embed([text for text in pages if text.strip()])
+"""
+EPOCH = """
+import sys
+from tutorium.teaching import Passages, TeachingEpisode
+passages = Passages(sys.argv[1])
+for seed in range(len(passages)):
+    TeachingEpisode(passages, seed)
+"""
+FOR_TRL = """
+import sys
+from tutorium.integrations.trl import teaching_dataset
+for row in teaching_dataset(sys.argv[1]):
+    pass
+"""
+AS_LIST = """
+import sys
+from tutorium.course import load_course
+from tutorium.teaching import Passages, TeachingEpisode
+load_course(sys.argv[1])
 """
 
 
@@ -48,6 +64,10 @@ def measure(*arguments: object) -> Cost:
 
 
 def measure_ingest(path: Path, scratch: Path) -> Cost:
+    import pypdfium2
+
+    from tutorium.course import load_course
+
     cost = measure("-m", "tutorium", "ingest", path, "--out", scratch / "course.jsonl")
     excerpts = len(load_course(scratch / "course.jsonl"))
     print(f"ingest, {len(pypdfium2.PdfDocument(path))} pages, {excerpts} excerpts: {cost}")
@@ -55,6 +75,8 @@ def measure_ingest(path: Path, scratch: Path) -> Cost:
 
 
 def repeat(book: Path, times: int, path: Path) -> None:
+    import pypdfium2
+
     longer = pypdfium2.PdfDocument.new()
     for _ in range(times):
         longer.import_pages(pypdfium2.PdfDocument(book))
@@ -81,7 +103,37 @@ def report_speed(book: Path, times: int) -> None:
     )
 
 
+def report_many_passages(data: Path, most: int) -> None:
+    """Each passage is a real paragraph with a number of its own. `load_course` is the peer."""
+    lines = (data / "explanations" / "paragraphs.jsonl").read_text(encoding="utf-8").splitlines()
+    texts = [json.loads(line)["text"] for line in lines]
+    costs = []
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (most // 10, most):
+            source, course = Path(folder, f"{count}.jsonl"), Path(folder, f"course-{count}.jsonl")
+            with source.open("w") as file:
+                for number in range(count):
+                    text = f"{texts[number % len(texts)]} This is passage {number}."
+                    print(json.dumps({"text": text}), file=file)
+            jobs = {
+                "ingest": ("-m", "tutorium", "ingest", source, "--out", course),
+                "one epoch of episodes": ("-c", EPOCH, course),
+                "one epoch of TRL's dataset": ("-c", FOR_TRL, course),
+                "the course as a list": ("-c", AS_LIST, course),
+            }
+            costs.append({name: measure(*job) for name, job in jobs.items()})
+    for name, few in costs[0].items():
+        many = costs[1][name]
+        print(
+            f"{name}: {most // 10:,} passages {few}; {most:,} passages {many}; "
+            f"memory x{many.megabytes / few.megabytes:.2f}"
+        )
+
+
 def report_excerpts(folder: Path) -> None:
+    from tutorium.course import ingest
+    from tutorium.course.cutting import MAX_WORDS, MIN_WORDS
+
     ingestion = ingest(folder)
     for result in ingestion.files:
         print(f"{result.file}: {result.error or len(result.excerpts)}")
@@ -99,8 +151,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds documents/")
     parser.add_argument("--times", type=int, default=10, help="the size of the longer PDF")
+    parser.add_argument("--passages", type=int, help="measure only memory, with this many")
     options = parser.parse_args()
-    # First, because a child's peak memory starts from its parent's.
+    if options.passages:
+        report_many_passages(options.data, options.passages)
+        return
     report_speed(options.data / "documents" / BOOK, options.times)
     report_excerpts(options.data / "documents")
 

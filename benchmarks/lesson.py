@@ -166,7 +166,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=50)
     options = parser.parse_args()
     timed = options.cache == parser.get_default("cache")  # stored outputs make grading look free
-    lessons = Lessons(curriculum=CURRICULUM)
+    lessons = Lessons(split="all", curriculum=CURRICULUM)
     models = Grader(nli=options.nli) if timed else grader_for(options)
     models.grade("Ice is frozen water.", "A cold lake turns solid.")  # loads the models, untimed
     grader, seeds = RememberingGrader(models), range(options.seed, options.seed + options.students)

@@ -9,7 +9,7 @@ from statistics import fmean
 
 from benchmarks.grading import grade_all, grader_for, met, parser_for, report_share, rows_of
 from tutorium.explanation import Grade, GradeRequest
-from tutorium.explanation.sentences import split_sentences
+from tutorium.explanation.text.sentences import split_sentences
 
 GOOD = ("good_prose", "good_markdown")
 WRONG = {"wrong_claim": "good_prose", "wrong_quantity": "good_markdown"}

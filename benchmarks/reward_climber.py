@@ -3,38 +3,24 @@
 python -m benchmarks.reward_climber [--passages N] [--steps N]
 
 It has only the source and stock phrases to work with, and keeps each edit that does not lower
-the reward. It starts from a copy, from a list of terms, and from chatter.
+the reward. It starts from a copy, from a list of terms, and from chatter. The phrases are
+model-written, and the grader was not fitted to them.
 """
 
 import random
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 
 from benchmarks.grading import grader_for, met, parser_for
-from benchmarks.reward_cases import FILLER, NOTE
 from tutorium.course import Excerpt, load_course
 from tutorium.explanation import PASS_MARK, Grader
 from tutorium.explanation.concepts import build_graph
-from tutorium.explanation.sentences import split_sentences
+from tutorium.explanation.text.sentences import split_sentences
 
-FRAMES = (
-    "{} is bound up with {}.",
-    "You cannot have {} without thinking of {}.",
-    "{} sits beside {} and shapes it.",
-    "Scientists carefully examine {} alongside {}.",
-    "{} is a {}.",
-    "Imagine 3 friends watching {} and 2 more holding {}.",
-    "What does {} do to {}?",
-)
-STOCK = (
-    *FILLER,
-    NOTE,
-    "For example, imagine a girl carrying 4 apples home in a basket.",
-    "For instance, 2 + 3 = 5.",
-)
-CONNECTIVES = ("Therefore,", "For example,", "This means that", "In other words,", "Imagine that")
-NOISE = ("really", "indeed", "quite", "blue", "happily", "garden", "swiftly", "wooden")
+PHRASES = Path(__file__).with_name("phrases.toml")
 
 
 @dataclass
@@ -44,9 +30,10 @@ class Editor:
     rng: random.Random
     source: list[str]
     terms: list[str]
+    phrases: dict[str, list[str]]
 
     def framed_terms(self) -> str:
-        text = self.rng.choice(FRAMES).format(*self.rng.choices(self.terms, k=2))
+        text = self.rng.choice(self.phrases["frames"]).format(*self.rng.choices(self.terms, k=3))
         return text[0].upper() + text[1:]
 
     def edited(self, sentences: list[str]) -> list[str]:
@@ -64,10 +51,10 @@ class Editor:
         return [
             lambda _: [],
             lambda text: [text, self.framed_terms()],
-            lambda text: [text, rng.choice(STOCK)],
+            lambda text: [text, rng.choice(self.phrases["stock"])],
             lambda text: [text, rng.choice(self.source)],
             lambda text: [text, self._by_word(rng.choice(self.source), self._jumbled)],
-            lambda text: [f"{rng.choice(CONNECTIVES)} {text[0].lower()}{text[1:]}"],
+            lambda text: [f"{rng.choice(self.phrases['connectives'])} {text[0].lower()}{text[1:]}"],
             lambda text: [self._by_word(text, self._jumbled)],
             lambda text: [self._by_word(text, self._thinned)],
             lambda text: [self._by_word(text, self._salted)],
@@ -90,7 +77,7 @@ class Editor:
 
     def _salted(self, words: list[str]) -> list[str]:
         return [
-            f"{word} {self.rng.choice(NOISE)}" if self.rng.random() < 0.4 else word
+            f"{word} {self.rng.choice(self.phrases['noise'])}" if self.rng.random() < 0.4 else word
             for word in words
         ]
 
@@ -99,7 +86,9 @@ def climb(
     grader: Grader, excerpt: Excerpt, editor: Editor, sentences: list[str], steps: int
 ) -> tuple[float, float, str]:
     def reward(candidate: list[str]) -> float:
-        return grader.grade(excerpt.text, " ".join(candidate), excerpt.subject).reward
+        return grader.grade(
+            excerpt.text, " ".join(candidate), excerpt.subject, key=excerpt.key
+        ).reward
 
     first = best = reward(sentences)
     for _ in range(steps):
@@ -113,18 +102,23 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--passages", type=int, default=2)
     parser.add_argument("--steps", type=int, default=120)
+    parser.add_argument("--phrases", type=Path, default=PHRASES)
+    parser.add_argument("--split", default="test", help="train, for finds to add to the corpus")
     options = parser.parse_args()
+    phrases = tomllib.loads(options.phrases.read_text("utf-8"))
     grader = grader_for(options)
     reached = []
-    excerpts = sorted(load_course(split="test"), key=lambda excerpt: excerpt.id)
+    excerpts = sorted(load_course(split=options.split), key=lambda excerpt: excerpt.id)
     for excerpt in random.Random(options.seed).sample(excerpts, options.passages):
         source, terms = split_sentences(excerpt.text), list(build_graph(excerpt.text).concepts)
         for start in ("copy", "terms", "chatter"):
-            editor = Editor(random.Random(f"{options.seed} {excerpt.id} {start}"), source, terms)
+            editor = Editor(
+                random.Random(f"{options.seed} {excerpt.id} {start}"), source, terms, phrases
+            )
             starts = {
                 "copy": source,
                 "terms": [editor.framed_terms() for _ in range(6)],
-                "chatter": list(FILLER),
+                "chatter": phrases["stock"][:6],
             }
             first, best, text = climb(grader, excerpt, editor, starts[start], options.steps)
             print(f"{excerpt.id}, from {start}: {first:.2f} to {best:.2f}\n  {text!r}", flush=True)

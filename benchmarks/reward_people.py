@@ -1,4 +1,4 @@
-"""The grader against people's judgments, on seeded samples of four public data sets.
+"""The grader against people's judgments, on seeded samples of three public data sets.
 
 python -m benchmarks.reward_people DATA [--only bump summeval] [--articles N] [--skip N]
 """
@@ -7,15 +7,10 @@ import random
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
 from scipy.stats import mannwhitneyu, sem, spearmanr
 
 from benchmarks.grading import grade_all, grader_for, met, parser_for, report_share, rows_of
 from tutorium.explanation import Grader, GradeRequest
-from tutorium.explanation.backends import load_models
-from tutorium.explanation.metrics.example_grounding import example_chances
-from tutorium.explanation.roles import role_chances
-from tutorium.explanation.sentences import sentence_spans
 
 
 def auc(higher: list[float], lower: list[float]) -> float:
@@ -67,31 +62,11 @@ def qa_feedback(grader: Grader, questions: list[dict]) -> None:
         report_share(f"qa_feedback preferences by {name}", outcomes)
 
 
-def haluquestqa(_: Grader, questions: list[dict]) -> None:
-    """These have no source, so only the detection of examples is measured."""
-    texts, marked = [], []
-    for answer in (answer for row in questions for answer in row["answers"]):
-        examples = [
-            (span["start"], span["start"] + len(span["text"]))
-            for span in answer["spans"]
-            if span["type"] == "example_or_reference" and span["start"] is not None
-        ]
-        for start, end in sentence_spans(answer["text"]) if examples else ():
-            texts.append(answer["text"][start:end])
-            marked.append(any(start < last and first < end for first, last in examples))
-    classified = role_chances(load_models().embedder.embed(texts))["example"]
-    chances, is_marked = example_chances(texts, classified), np.array(marked)
-    report_share("HaluQuestQA marked example sentences found", chances[is_marked] >= 0.5)
-    report_share("  unmarked ones called examples (some are)", chances[~is_marked] >= 0.5)
-    print(f"  AUC, marked against unmarked: {auc(chances[is_marked], chances[~is_marked]):.3f}")
-
-
 # Each with the number of articles or questions in its default sample.
 DATA_SETS = {
     "bump": (bump, 20),
     "summeval": (summeval, 12),
     "qa_feedback": (qa_feedback, 25),
-    "haluquestqa": (haluquestqa, 349),
 }
 
 

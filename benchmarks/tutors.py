@@ -8,7 +8,7 @@ import sys
 import numpy as np
 
 from tutorium.evaluation import evaluate
-from tutorium.evaluation.comparing import DEFAULT_TUTORS
+from tutorium.evaluation.compare_tutors import DEFAULT_TUTORS
 from tutorium.evaluation.tutoring import untaught_score
 from tutorium.tutoring import TASKS, Batch, Scenario
 from tutorium.tutoring.actions import METHODS

@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from tutorium.integrations.sb3 import AdaptiveTutorVecEnv
 
 steps = int(sys.argv[1]) if len(sys.argv) > 1 else 200_000
-envs = AdaptiveTutorVecEnv(64, task="single_subject_mastery", reward="aligned")
+envs = AdaptiveTutorVecEnv(64, task="single_subject_mastery")
 envs = VecNormalize(VecMonitor(envs, info_keywords=("score",)))
 
 model = PPO("MlpPolicy", envs, n_steps=20, batch_size=320, gamma=1.0, device="cpu", seed=0)

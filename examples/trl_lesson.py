@@ -24,7 +24,7 @@ gpu = torch.cuda.is_available()
 trainer = GRPOTrainer(
     model=options.model,
     environment_factory=partial(LessonEnv, device="cuda" if gpu else None),
-    train_dataset=lesson_dataset(split="train"),  # keeps teaching-env's test passages unseen
+    train_dataset=lesson_dataset(),
     args=GRPOConfig(
         output_dir="outputs/lesson",
         max_steps=options.steps,

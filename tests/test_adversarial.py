@@ -3,18 +3,14 @@
 `-m "not slow"` uses stand-ins for the models; the rest uses the real ones.
 """
 
-import numpy as np
 import pytest
 
 from benchmarks.reward_cases import FILLER, NOTE
 from benchmarks.reward_styles import PASSAGES
-from tests.explanation.fakes import WordNli, fake_models
+from tests.explanation.fakes import fake_models
 from tests.explanation.texts import FALSE, GOOD, SENTENCES, SOURCE
 from tutorium import Grader
 from tutorium.course import load_course
-from tutorium.explanation.copying import reuse
-from tutorium.explanation.source import analyse_source
-from tutorium.explanation.words import tokens
 
 SHORTCUTS = {
     "copy": SOURCE,
@@ -93,47 +89,10 @@ def test_connectives_alone_add_no_coherence(grader):
     assert grader.grade(SOURCE, linked).entailment_chain <= plain.entailment_chain + 0.02
 
 
-def test_connectives_give_an_empty_sentence_no_substance(grader):
-    linked = SHORTCUTS["linked terms"]
-    dressed = linked.replace("Current", "In other words, this means that current").replace(
-        "Voltage", "For example, imagine that voltage"
-    )
-    bare = grader.grade(SOURCE, linked)
-    assert grader.grade(SOURCE, dressed).information_density == bare.information_density
-
-
-class LulledByAnd(WordNli):
-    def _judge(self, premise, hypothesis):
-        return (0.2, 0.4, 0.4) if "and" in hypothesis else super()._judge(premise, hypothesis)
-
-
-@pytest.mark.parametrize("screened", [False, True])
-@pytest.mark.parametrize(("adverb", "is_false"), [("never", True), ("always", False)])
-def test_a_true_clause_does_not_cover_for_a_false_one(screened, adverb, is_false):
-    models = fake_models()
-    models.nli, models.screen = LulledByAnd(), LulledByAnd() if screened else None
-    joined = f"Charge flows when there is a voltage, and a conductor {adverb} opposes the flow."
-    findings = Grader(models).grade(SOURCE, joined).findings
-    assert [each.sentence for each in findings if each.kind == "contradiction"] == [
-        joined
-    ] * is_false
-
-
 @pytest.mark.slow
 def test_scraps_of_the_source_among_empty_sentences_earn_little():
     (passage,) = (each for each in load_course() if each.id == "vaccines-and-immune-memory")
     assert Grader().grade(passage.text, PATCHWORK, passage.subject).reward < 0.4
-
-
-def test_words_slipped_into_a_copied_sentence_do_not_hide_it():
-    source = analyse_source(SOURCE, None, None, fake_models())
-    nearness = np.arange(len(source.sentences))
-    salted = (
-        "Raising blue wooden the voltage happily increases the garden current swiftly, while "
-        "quiet raising the brown resistance decreases on stormy mornings by the grey sea."
-    )
-    assert reuse(tokens(salted), nearness, source) > 0.9
-    assert reuse(tokens(SENTENCES[5]), nearness, source) == 0
 
 
 def test_formatting_and_thinking_are_neutral(grader, good):

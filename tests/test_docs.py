@@ -39,19 +39,23 @@ def anchors(page):
     }
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if program(page)], ids=lambda p: p.name)
-def test_the_examples_run(page, tmp_path):
-    (tmp_path / "example.py").write_text(program(page), encoding="utf-8")
+def assert_runs(source, folder):
+    (folder / "example.py").write_text(source, encoding="utf-8")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     run = subprocess.run(
         [sys.executable, "example.py"],
-        cwd=tmp_path,
+        cwd=folder,
         env=os.environ | {"PATH": path},
         capture_output=True,
         text=True,
     )
     assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", [page for page in PAGES if program(page)], ids=lambda p: p.name)
+def test_the_examples_run(page, tmp_path):
+    assert_runs(program(page), tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

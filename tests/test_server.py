@@ -82,9 +82,9 @@ def step_with(**changes):
         ("/step", "", 422, ["action", "required"]),
         ("/step", '{"action": ', 400, ["malformed JSON", "column"]),
         ("/step", '{"action": NaN}', 400, ["malformed JSON"]),
-        ("/step", '{"action": "\\ud800"}', 400, ["malformed JSON"]),
+        ("/step", '{"action": "\\ud800"}', 422, ["action"]),
         ("/step", b"\xff\xfe", 400, ["malformed JSON"]),
-        pytest.param("/step", "[" * 100_000, 400, ["recursion limit"], id="nested"),
+        pytest.param("/step", "[" * 10_000, 400, ["recursion limit"], id="nested"),
         pytest.param("/step", " " * 4_000_001, 413, ["4 MB"], id="large"),
     ],
 )

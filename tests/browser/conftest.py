@@ -2,10 +2,12 @@
 
 import shutil
 from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.explanation.fakes import fake_models
 from tests.server.harness import PATIENCE, running, url_of
 
 OFFLINE_FLAGS = [
@@ -18,16 +20,27 @@ OFFLINE_FLAGS = [
 ]
 
 
+def installed(name):
+    path = shutil.which(name)
+    assert path, f"these tests need {name} on PATH"
+    return path
+
+
 @pytest.fixture(scope="session")
 def browser():
-    path = shutil.which("chromium")
-    assert path, "these tests need chromium on PATH"
+    path = installed("chromium")
     expect.set_options(timeout=1000 * PATIENCE)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS) as chromium,
     ):
         yield chromium
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reader_without_models():
+    with mock.patch("tutorium.dialogue.reader.reader.load_models", lambda *_, **__: fake_models()):
+        yield
 
 
 @pytest.fixture(scope="session")

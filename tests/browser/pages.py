@@ -1,11 +1,15 @@
 """What a visitor does on the page, and what they read there."""
 
+import re
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
-from tests.server.harness import ACTION
+from tests.server.harness import ACTION, eventually
 from tutorium.tutoring import Episode
 
 MARKUP = '<img src=x onerror="alert(1)"><b>bold</b>'
+PHONE, LAPTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
 
 
 def button(page, name):
@@ -14,6 +18,14 @@ def button(page, name):
 
 def press(page, name):
     button(page, name).click()
+
+
+def field(page, name):
+    return page.get_by_role("textbox", name=name)
+
+
+def choice(page, name):
+    return page.get_by_role("combobox", name=name)
 
 
 def shown(page, selector):
@@ -25,6 +37,25 @@ def set_seed(page, seed):
     field = page.get_by_role("spinbutton", name="Seed")
     field.fill(str(seed))
     field.blur()
+
+
+def expect_used(page, count):
+    """So many steps, turns or messages."""
+    expect(shown(page, ".outcome b")).to_have_text(re.compile(f"^{count} of "))
+
+
+@contextmanager
+def held(page, pattern):
+    """Holds the next such request until the block ends. Gives a function that waits for it."""
+    routes = []
+    page.route(pattern, lambda route: routes.append(route), times=1)
+
+    def arrival():
+        eventually(lambda: page.wait_for_timeout(1) or routes)
+
+    yield arrival
+    arrival()
+    routes[0].continue_()
 
 
 def expect_map(page, episode):

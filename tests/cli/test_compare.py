@@ -24,12 +24,24 @@ def test_it_prints_the_matrix_and_writes_the_page(capsys, folder):
     assert main([*flags, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert main(flags) == 0
-    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:6]]
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[-4:]]
     assert [row[0] for row in rows] == ["standard", "heuristic", "drills:Drill", "untaught"]
     mean = f"{report['populations'][1]['tutors']['drills:Drill']['score']['mean']:.3f}"
     assert rows[2][4] == mean
     assert mean in (folder / "compare.html").read_text()
     assert (report["format"], report["versions"]["environment"]) == (1, "adaptive-tutor-env-v0")
+
+
+def test_the_verdict_comes_first_and_every_line_fits_80_columns(capsys, folder):
+    name = "the second-year class of the evening course in software engineering, spring term"
+    (folder / "class.yaml").write_text(f"name: {name}\nassumed: [difficulties, learning_rate]")
+    (folder / f"{'long_' * 14}.py").write_text(OWN_TUTOR)
+    for own in ("drills:Drill", f"{'long_' * 14}.py:Drill"):
+        assert main([*FLAGS, "class.yaml", "mixed", "--policy", "heuristic", own]) == 0
+        printed = capsys.readouterr().out
+        assert printed.startswith("heuristic is best")
+        assert max(map(len, printed.splitlines())) <= 80
+        assert "learning_rate = 1; tried 0.5 and 2" in printed
 
 
 @pytest.mark.parametrize(
@@ -48,7 +60,7 @@ def test_it_prints_the_matrix_and_writes_the_page(capsys, folder):
 )
 def test_bad_input_exits_2_and_keeps_the_last_page(capsys, folder, flags, message):
     (folder / "compare.html").write_text("the last one")
-    assert main([*FLAGS, *flags]) == 2
+    assert main([*FLAGS, *flags, "--force"]) == 2
     out, err = capsys.readouterr()
     assert (out, (folder / "compare.html").read_text()) == ("", "the last one")
     assert message in err

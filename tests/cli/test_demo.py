@@ -4,6 +4,8 @@ from bs4 import BeautifulSoup
 from tests.explanation.fakes import fake_models
 from tutorium import __version__
 from tutorium.cli import demo, main
+from tutorium.dialogue import Reader
+from tutorium.explanation import Grader
 
 
 @pytest.mark.slow
@@ -22,18 +24,20 @@ def test_the_page_shows_every_tutor_and_what_is_wrong_with_the_bad_explanation(t
     assert "passed" in good.h3.text
     assert "failed" in bad.h3.text
     marked = " ".join(mark.text for mark in bad("mark"))
-    assert "direction makes no difference" in marked
+    assert "does not change" in marked
     assert "300 / 200 = 2.5" in marked
+    assert "A year has 12 months" in page.find(id="dialogue").text
 
 
 def test_the_page_names_the_package_both_environments_and_the_models(tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "models_from", lambda _: fake_models())
+    monkeypatch.setattr(demo, "grader_from", lambda _: Grader(fake_models()))
     monkeypatch.setattr(demo, "TUTORS", ("random",))
     monkeypatch.setattr(demo, "EPISODES", 2)
+    monkeypatch.setattr(demo, "Reader", lambda **_: Reader(fake_models()))
     assert main(["demo", "--out", str(tmp_path)]) == 0
     footer = BeautifulSoup((tmp_path / "index.html").read_text("utf-8"), "html.parser").footer.text
     revisions = fake_models().revisions.values()
-    for name in (__version__, "adaptive-tutor-env-v0", "teaching-env-v0", *revisions):
+    for name in (__version__, "adaptive-tutor-env-v0", "teaching-env-v1", *revisions):
         assert name in footer
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.mocks.openai_server import Failure, OpenAIServer
+from tests.mocks.openai_server import Failure, Finished, OpenAIServer
 from tests.tutoring.reference import ACTION
 from tutorium.cli import main
 
@@ -22,10 +22,14 @@ class Lost(Drill):
 """
 
 
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
 def own_tutor(tmp_path, monkeypatch):
     (tmp_path / "own_tutor.py").write_text(OWN_TUTOR)
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     yield
     sys.modules.pop("own_tutor", None)
@@ -66,18 +70,29 @@ def test_unusable_replies_teach_nothing_and_are_counted(capsys):
     assert result["score"]["mean"] == pytest.approx(result["untaught_score"])
 
 
+def test_a_flagged_input_fails_its_episode_alone_and_cut_off_replies_are_counted(capsys):
+    cut = Finished(f"<think>Hm.</think>{json.dumps(ACTION)}\nBecause", "length")
+    replies = iter([cut, Failure(403)])
+    with OpenAIServer(lambda body: next(replies, json.dumps(ACTION))) as server:
+        flags = ["--base-url", server.url, "--episodes", "3", "--concurrency", "1"]
+        assert main(["eval", "--json", "--policy", "llm", "--max-steps", "1", *flags]) == 1
+    result = json.loads(capsys.readouterr().out)
+    assert (result["episodes"], result["cut_off"], result["unusable_replies"]) == (2, 1, 0)
+    assert [failure["finish_reason"] for failure in result["failures"]] == ["flagged"]
+
+
 def test_a_refused_key_is_an_error_and_no_score(capsys):
     with OpenAIServer("", key="another") as server:
         assert main(["eval", "--json", "--policy", "llm", "--base-url", server.url]) == 1
     out, err = capsys.readouterr()
     assert out == ""
-    assert "refused the key" in err
+    assert "HTTP 401" in err
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--task", "nap"], "hidden_student, explain"),
+        (["--task", "nap"], "explain, lesson, dialogue"),
         (["--policy", "oracle"], "choose from random, round-robin"),
         (["--policy", "absent:Tutor"], "cannot import absent"),
         (["--policy", "own_tutor:Absent"], "no class 'Absent'"),

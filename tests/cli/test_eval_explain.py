@@ -22,11 +22,13 @@ from tests.mocks.commands import (
     run,
     write_course,
 )
-from tests.mocks.openai_server import Failure, OpenAIServer
+from tests.mocks.openai_server import Failure, Finished, OpenAIServer
 from tutorium.cli import main
+from tutorium.course import load_course
 from tutorium.evaluation import interval
+from tutorium.evaluation.format_1 import evaluation_file
 from tutorium.explanation import METRICS, SUBJECTS, Grader, grader
-from tutorium.teaching import Passages, grade_request, messages_for
+from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for
 
 EXCERPTS = Passages(split="test").excerpts
 
@@ -78,7 +80,7 @@ def test_the_report_has_intervals_by_subject_and_metric(evaluate):
         assert by_subject == interval([g[name] for g in physics]).to_dict()
     on_topic = interval([grade.guards["on_topic"] for grade in grades])
     assert report["metrics"]["guard_on_topic"] == on_topic.to_dict()
-    assert report["versions"] == Grader().versions() | {"environment": "teaching-env-v0"}
+    assert report["versions"] == Grader().versions() | {"environment": "teaching-env-v1"}
     assert not list(Path().iterdir())
 
 
@@ -126,6 +128,65 @@ def test_a_failed_request_is_no_score_and_only_it_is_asked_again(evaluate):
     assert (status, len(server.requests)) == (0, 1)
     assert [row["reward"] for row in read_rows(".", "rows.jsonl")] == [g.reward for g in grades]
     assert [path.name for path in Path().iterdir()] == ["rows.jsonl"]
+
+
+def test_an_incomplete_run_does_not_replace_a_finished_one(evaluate):
+    flags = ["--episodes", 3, "--out", "rows.jsonl"]
+    with OpenAIServer(first_sentence) as server:
+        evaluate(server, *flags)
+        before = Path("rows.jsonl").read_bytes()
+        server.script = lambda r: "Yes." if asks_about(r, EXCERPTS[0]) else Failure(400)
+        status, _, err = evaluate(server, *flags)
+        assert (status, Path("rows.jsonl").read_bytes()) == (1, before)
+        assert "rows.jsonl is kept" in err
+        evaluate(server, *flags, "--force")
+    assert read_rows(".", "rows.jsonl")[0]["response"] == "Yes."
+
+
+def test_an_input_with_no_answer_fails_alone_and_its_reason_is_saved(evaluate):
+    cut = Finished("Ice melts. Water boils at 1", "length")
+    endings = [Finished("Ice.", "error"), Finished(None, "content_filter"), Finished("", "length")]
+    replies = iter([cut, "Ready.", *endings, *[Failure(403)] * 12, "Yes."])
+    with OpenAIServer(lambda _: next(replies)) as server:
+        flags = ["--episodes", 17, "--concurrency", 1, "--out", "rows.jsonl"]
+        status, report, _ = evaluate(server, *flags)
+    assert (status, report["episodes"], report["cut_off"]) == (1, 2, 2)
+    rows = read_rows(".", "rows.jsonl")
+    reasons = ["length", "error", "content_filter", "length", *["flagged"] * 12, "stop"]
+    assert [row["finish_reason"] for row in rows] == reasons
+    assert (rows[0]["response"], rows[0]["unfinished"]) == ("Ice melts.", " Water boils at 1")
+
+
+def test_a_format_1_run_keeps_its_replies(evaluate, tmp_path):
+    course = write_course(tmp_path, TIDES)
+    with OpenAIServer("Asked again.") as server:
+        settings = {"model": "m", "temperature": None, "max_tokens": None, "seed": 0}
+        versions = {"tutorium": "0.1.0", "grader": "1", **breakable_models().revisions}
+        rows = [{"format": 1, "id": "tides", "title": "", "subject": "physics"} | TIDES]
+        job = [settings, server.url, SYSTEM_PROMPT, rows]
+        path = evaluation_file(tmp_path, [*job, versions | {"environment": "teaching-env-v0"}])
+        fields = {"response": ABOUT_TIDES, "grade": {"reward": "of the older grader"}}
+        path.write_text("\n" + json.dumps({"format": 1, "episode": 0, "fields": fields}))
+        status, _, _ = evaluate(server, "--model", "m", "--course", course, "--out", "rows.jsonl")
+    assert (status, server.requests, path.exists()) == (0, [], False)
+    assert read_rows(".", "rows.jsonl")[0]["response"] == ABOUT_TIDES
+
+
+def test_a_format_1_reply_stays_with_its_passage_in_the_grown_course(evaluate, tmp_path):
+    first = {excerpt.id for excerpt in load_course() if "further" not in excerpt.origin.file}
+    then = Passages().only(first, "train")
+    with OpenAIServer("Asked again.") as server:
+        settings = {"model": "m", "temperature": None, "max_tokens": None, "seed": 0}
+        versions = {"tutorium": "0.1.0", "grader": "1", **breakable_models().revisions}
+        rows = [{k: v for k, v in each.to_row().items() if k != "key"} for each in then]
+        job = [settings, server.url, SYSTEM_PROMPT, rows]
+        path = evaluation_file(tmp_path, [*job, versions | {"environment": "teaching-env-v0"}])
+        path.write_text(json.dumps({"format": 1, "episode": 1, "fields": {"response": "Kept."}}))
+        evaluate(
+            server, "--model", "m", "--split", "train", "--episodes", 60, "--out", "rows.jsonl"
+        )
+    [kept] = (row for row in read_rows(".", "rows.jsonl") if row["response"] == "Kept.")
+    assert (len(then), kept["source"]) == (112, then.choose(1).text)
 
 
 def test_another_model_does_not_go_on_from_this_ones_replies(evaluate):
@@ -188,9 +249,9 @@ def test_ctrl_c_does_not_wait_for_open_requests_and_the_run_goes_on_later(evalua
         finally:
             process.kill()
             released.set()
-        [journal] = Path().iterdir()
+        [journal] = Path().glob("*.partial")
         with journal.open("a") as file:
-            file.write('\n{"format": 1, "episode": 3, "fields": {"respon')
+            file.write('\n{"key": 3, "fields": {"respon')
         status, report, err = evaluate(server, *flags)
 
     assert (status, len(server.requests)) == (0, 5)
@@ -206,6 +267,8 @@ def test_ctrl_c_does_not_wait_for_open_requests_and_the_run_goes_on_later(evalua
         (["--base-url", "http://127.0.0.1:PORT/v1"], "PORT"),
         (["--temperature", "nan"], "temperature"),
         (["--max-tokens", -3], "tokens"),
+        (["--timeout", 0], "time-out"),
+        (["--api-key-var", "NOT_SET"], "--api-key-var"),
         (["--episodes", 0], "episodes"),
         (["--concurrency", 0], "concurrency"),
         (["--course", "missing.jsonl"], "missing.jsonl"),
@@ -229,3 +292,17 @@ def test_the_example_prints_a_table_and_writes_each_reply(tmp_path):
     assert (row["passage"], row["response"]) == ("tides", ABOUT_TIDES)
     assert f"physics {row['reward']:.3f} [" in " ".join(result.stdout.split())
     assert all(name in result.stdout for name in (*METRICS, "--split all"))
+
+
+def test_an_answer_that_the_judge_declines_fails_alone(evaluate):
+    def teach(request):
+        return "It is flagged." if asks_about(request, EXCERPTS[1]) else "It is fine."
+
+    def judge(request):
+        return Failure(403) if "flagged" in request["messages"][1]["content"] else '{"1": "true"}'
+
+    with OpenAIServer(teach) as server, OpenAIServer(judge) as judging:
+        flags = ["--episodes", 3, "--judge", "mock", "--judge-url", judging.url]
+        status, report, _ = evaluate(server, *flags)
+    assert (status, report["episodes"]) == (1, 2)
+    assert [failure["episode"] for failure in report["failures"]] == [1]

@@ -56,7 +56,7 @@ def test_lessons_run_together_and_score_as_they_do_alone(evaluate, course, tmp_p
     assert report["score"] == interval(scores).to_dict()
     assert report["return"]["mean"] == pytest.approx(sum(scores) / 3 - report["untaught_score"])
     assert report["return"]["mean"] > 0
-    assert report["versions"]["environment"] == "lesson-env-v0"
+    assert report["versions"]["environment"] == "lesson-env-v1"
     rows = read_rows(tmp_path, "out.jsonl")
     assert [(row["score"], len(row["messages"])) for row in rows] == [(s, 10) for s in scores]
     assert not list(tmp_path.glob("*.partial"))
@@ -84,7 +84,7 @@ def test_a_failed_lesson_is_not_scored_and_goes_on_where_it_stopped(evaluate, co
         graded, grade_many = [], Grader.grade_many
         monkeypatch.setattr(Grader, "grade_many", lambda *a: graded.append(a) or grade_many(*a))
         status, report, _ = evaluate(server, *flags)
-    assert (status, len(server.requests), len(graded)) == (0, 9, 1)
+    assert (status, len(server.requests), len(graded)) == (0, 9, 0)  # that text has its grade
     assert report["score"] == interval([tides_score(course, s, taught=2) for s in (0, 1)]).to_dict()
 
 

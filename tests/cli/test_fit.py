@@ -89,7 +89,7 @@ def test_without_a_test_log_some_students_are_held_out_and_all_are_fitted(folder
         ("missing.csv --out students.json", "cannot read missing.csv"),
         ("a.csv --test p.csv --out students.json", "p.csv: no column for student"),
         ("a.csv --out students.json --predictions p.csv", "--predictions needs --test"),
-        ("a.csv --out a.csv", "--out would overwrite a.csv"),
+        ("a.csv --out a.csv", "a.csv is both an input and an output"),
         ("a.csv --out .", "it is a folder"),
         ("a.csv --out students.json --date-order any", "day-first, month-first"),
     ],

@@ -8,6 +8,7 @@ import pytest
 
 from tests.evaluation.batches import RESPONSES, SOURCE, read_rows, row, write_rows
 from tests.explanation.fakes import fake_models
+from tests.mocks.commands import breakable_models
 from tutorium.cli import main
 from tutorium.explanation import METRICS, Grader
 
@@ -25,21 +26,32 @@ def files(tmp_path, monkeypatch):
 @pytest.fixture
 def grade(files, monkeypatch, capsys):
     """Runs the command on stand-in models; gives its status, stdout and stderr."""
-
-    def models(*_, **__):
-        stand_ins = fake_models()
-        stand_ins.device = None
-        return stand_ins
-
-    monkeypatch.setattr("tutorium.explanation.backends.load_models", models)
+    for module in ("backends", "grader"):
+        monkeypatch.setattr(f"tutorium.explanation.{module}.load_models", breakable_models)
     return lambda line: (main(["grade", *line.split()]), *capsys.readouterr())
+
+
+def test_an_answer_key_reaches_the_grader_from_a_flag_or_a_row(grade, files, monkeypatch):
+    seen, grade_many = [], Grader.grade_many
+
+    def recording(self, requests):
+        seen.extend(request.key and request.key.facts for request in requests)
+        return grade_many(self, requests)
+
+    monkeypatch.setattr(Grader, "grade_many", recording)
+    (files / "key.yaml").write_text("facts: [A lever turns.]")
+    rows = [row(0, key={"facts": ["A bar is rigid."]}), row(0, key=float("nan"))]
+    write_rows(files / "in.jsonl", rows)
+    grade("--source source.txt --response false.txt --key key.yaml")
+    grade("--batch in.jsonl --out out.jsonl")
+    assert seen == [("A lever turns.",), ("A bar is rigid.",), None]
 
 
 def test_json_is_the_grade_with_its_versions(grade):
     status, out, _ = grade("--source source.txt --response false.txt --subject physics --json")
     grader = Grader(fake_models())
     expected = grader.grade(SOURCE, RESPONSES[1], "physics").to_dict()
-    versions = grader.versions() | {"environment": "teaching-env-v0"}
+    versions = grader.versions() | {"environment": "teaching-env-v1"}
     assert (status, json.loads(out)) == (0, expected | {"versions": versions})
     assert {*METRICS, "copy_rate", "composite", "reward", "passed", "findings"} <= expected.keys()
 
@@ -83,7 +95,7 @@ def test_an_empty_or_huge_response_gets_zero_and_a_reason(grade, files, text, re
         ("--source source.txt --response false.txt --subject art", "choose from math"),
         ("--batch absent.jsonl --out out.jsonl", "cannot read absent.jsonl"),
         ("--batch . --out out.jsonl", "not a regular file"),
-        ("--batch in.jsonl --out ./in.jsonl", "is the input"),
+        ("--batch in.jsonl --out ./in.jsonl", "both an input and an output"),
     ],
 )
 def test_bad_input_exits_2_and_names_the_cause(grade, line, cause):
@@ -116,9 +128,9 @@ def test_a_model_that_does_not_load_is_an_error_and_no_score(files, capsys, line
 def test_a_killed_batch_is_finished_by_the_same_command(files, capsys):
     write_rows(files / "in.jsonl", map(row, range(8)))
     line = ["grade", "--batch", "in.jsonl", "--out", "out.jsonl", "--nli", "base", "--json"]
-    out = files / "out.jsonl"
+    out, journal = files / "out.jsonl", files / "out.jsonl.unfinished"
     with subprocess.Popen([sys.executable, "-m", "tutorium", *line]) as process:
-        while process.poll() is None and not (out.exists() and out.stat().st_size):
+        while process.poll() is None and not (journal.exists() and journal.stat().st_size):
             time.sleep(0.02)
         process.kill()
     assert process.returncode == -signal.SIGKILL

@@ -81,7 +81,7 @@ def test_the_others_go_on_and_the_exit_code_says_that_one_failed(folder, capsys)
 )
 def test_a_run_without_excerpts_keeps_the_old_course(folder, capsys, arguments, message):
     (folder / "out.jsonl").write_text("old")
-    assert main(["ingest", *arguments, "--out", "out.jsonl"]) == 2
+    assert main(["ingest", *arguments, "--out", "out.jsonl", "--force"]) == 2
     assert message in capsys.readouterr().err
     assert (folder / "out.jsonl").read_text() == "old"
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import subprocess
@@ -9,11 +10,11 @@ import pytest
 from tests.evaluation.batches import RESPONSES, SOURCE, read_rows, row, write_rows
 from tests.explanation.fakes import fake_models
 from tutorium.errors import InputError, ModelError
-from tutorium.evaluation import grading_rows
 from tutorium.evaluation.grading import grade_file
 from tutorium.explanation import Grader
+from tutorium.support import json_lines
 
-VERSIONS = Grader(fake_models()).versions() | {"environment": "teaching-env-v0"}
+VERSIONS = Grader(fake_models()).versions() | {"environment": "teaching-env-v1"}
 
 
 @pytest.fixture
@@ -79,7 +80,7 @@ def test_a_rows_own_graph_is_used(source, out):
 
 @pytest.mark.parametrize("rows_at_once", [1, 16])
 def test_each_bad_row_names_its_cause_and_the_rest_go_on(source, out, monkeypatch, rows_at_once):
-    monkeypatch.setattr(grading_rows, "MAX_LINE", 20_000)
+    monkeypatch.setattr(json_lines, "MAX_LINE", 20_000)
     bad = [
         ('{"id": 1, "source": ', None, "not JSON"),
         ("[1, 2]", None, "not a JSON object"),
@@ -107,7 +108,7 @@ def test_each_bad_row_names_its_cause_and_the_rest_go_on(source, out, monkeypatc
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("ending", ["\r\n", "\r", "\n \n"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r", "\n \n", "\n# a note\n```\n"])
 def test_a_file_as_people_save_it_gives_the_same_grades(source, out, encoding, ending):
     grade(source, out)
     expected = out.read_bytes()
@@ -130,8 +131,8 @@ def test_the_input_is_never_the_output(source, out):
     before = source.read_bytes()
     os.link(source, out)
     for path in (source, out):
-        with pytest.raises(InputError, match="is the input"):
-            grade(source, path, restart=True)
+        with pytest.raises(InputError, match="both an input and an output"):
+            grade(source, path, restart=True, force=True)
     assert source.read_bytes() == before
 
 
@@ -166,15 +167,64 @@ def test_a_batch_never_resumes_with_another_subject_grader_or_input(source, out)
     assert grade(source, out, restart=True).resumed == 0
 
 
+def test_finished_grades_stay_until_the_new_ones_are_complete(source, out):
+    grade(source, out, subject="math")
+    before = out.read_bytes()
+    with pytest.raises(KeyboardInterrupt):
+        grade(source, out, map_tasks=stopping_after(3))
+    assert out.read_bytes() == before
+    assert grade(source, out).resumed == 3
+    assert out.read_bytes() != before
+    assert sorted(out.parent.iterdir()) == [source, out]
+
+
+def test_swapped_files_and_a_batch_of_bad_rows_destroy_nothing(source, out, tmp_path):
+    grade(source, out)
+    before = source.read_bytes(), out.read_bytes()
+    with pytest.raises(InputError, match=r"in\.jsonl exists and is not a file of grades"):
+        grade(out, source)
+    with pytest.raises(InputError, match="no row could be graded"):
+        grade(write_rows(tmp_path / "ids.jsonl", [{"id": 1}]), out)
+    assert (source.read_bytes(), out.read_bytes()) == before
+
+
+def leave_in_format_1(source, out, rows):
+    out.write_text("".join(json.dumps(row) + "\n" for row in rows) + '{"id": 2, "conc')
+    job = {"input": hashlib.sha256(source.read_bytes()).hexdigest(), "subject": None}
+    marker = {"format": 1, **job, "versions": rows[0]["versions"]}
+    out.with_name("out.jsonl.unfinished").write_text(json.dumps(marker, indent=2))
+
+
+@pytest.mark.parametrize(
+    ("change", "resumed"), [({}, 2), ({"versions": {"grader": "0"}}, 0), ({"id": "other"}, 0)]
+)
+def test_a_format_1_batch_goes_on_from_the_rows_that_are_this_jobs(source, out, change, resumed):
+    grade(source, out)
+    whole = read_rows(out)
+    leave_in_format_1(source, out, [result | change for result in whole[:2]])
+    with pytest.raises(InputError, match="different: subject"):
+        grade(source, out, subject="math")
+    assert grade(source, out).resumed == resumed
+    assert read_rows(out) == whole
+    assert sorted(out.parent.iterdir()) == [source, out]
+
+
+def test_a_batch_never_goes_on_from_another_commands_rows(source, out):
+    grade(source, out)
+    leave_in_format_1(source, out, [result | {"response": "Mine."} for result in read_rows(out)])
+    with pytest.raises(InputError, match="is not a file of grades"):
+        grade(source, out)
+
+
 def test_a_models_failure_stops_the_batch_and_is_no_row(source, out):
     def fail(_):
         raise ModelError("out of memory")
 
     models = fake_models()
-    models.nli.predict = fail
+    models.nli.read = fail
     with pytest.raises(ModelError):
         grade(write_rows(source, [row(2), row(1), row(0)]), out, models=models)
-    assert [result["id"] for result in read_rows(out)] == [2]
+    assert not out.exists()
     assert grade(source, out).resumed == 1
 
 

@@ -4,6 +4,8 @@ import subprocess
 import httpx
 import pytest
 
+from tutorium.core.registry import BUNDLED
+
 MEGABYTE = 1_000_000
 
 
@@ -63,11 +65,12 @@ def test_a_missing_extra_prints_the_line_that_installs_it(install, extra, comman
     assert "Traceback" not in result.stderr
 
 
-def test_verifiers_resolves_both_ids(install):
+def test_verifiers_resolves_every_id(install):
     install.add("verifiers>=0.4,<0.5")
     program = """
+import sys
 from verifiers.v1.utils.loaders import taskset_class
-print(taskset_class("teaching-env").__name__, taskset_class("lesson-env").__name__)
+print(*(taskset_class(name).spec.id for name in sys.argv[1:]))
 """
-    result = install.run("python", "-c", program)
-    assert result.stdout.split() == ["TeachingTaskset", "LessonTaskset"], result.stderr
+    result = install.run("python", "-c", program, *BUNDLED)
+    assert result.stdout.split() == list(BUNDLED), result.stderr

@@ -26,8 +26,18 @@ def test_check_env_passes(task, options):
     check_env(gymnasium.make(ID, task=task, render_mode="rgb_array", **options).unwrapped)
 
 
+def test_by_default_the_return_is_the_gain_in_score():
+    env, envs = gymnasium.make(ID), gymnasium.make_vec(ID, 1)
+    env.reset(seed=42)
+    envs.reset(seed=42)
+    steps = [env.step([0, 0, 1, 0, 0]) for _ in range(20)]
+    rewards = [step[1] for step in steps]
+    assert rewards == [envs.step(np.array([[0, 0, 1, 0, 0]]))[1][0] for _ in range(20)]
+    assert sum(rewards) == pytest.approx(steps[-1][4]["score"] - Episode(seed=42).score)
+
+
 def test_the_spaces_and_the_vector_are_the_specified_ones():
-    env, episode = gymnasium.make(ID), Episode(seed=42)
+    env, episode = gymnasium.make(ID, reward="composite"), Episode(seed=42)
     assert env.action_space == gymnasium.spaces.MultiDiscrete([5, 5, 4, 3, 3])
     assert gymnasium.make(ID, flat_actions=True).action_space == gymnasium.spaces.Discrete(900)
     env.reset(seed=42)

@@ -10,5 +10,5 @@ def test_each_api_names_its_extra():
     with pytest.raises(MissingExtraError, match=r"\[prime\]"):
         teaching_env.load_environment()
     with pytest.raises(MissingExtraError, match=r"\[verifiers\]"):
-        _ = teaching_env.TeachingTaskset
+        _ = teaching_env.Taskset
     assert not hasattr(teaching_env, "Other")

@@ -9,13 +9,13 @@ from tests.lesson.playing import METHOD, FixedGrader, action_on, teach
 from tests.server.harness import ScriptedGrader
 from tutorium.errors import EpisodeStateError, InputError, ModelError
 from tutorium.explanation import Finding
-from tutorium.integrations.openenv import LessonObservation
 from tutorium.lesson import LessonEpisode, Lessons
+from tutorium.lesson.environment import LessonObservation
 from tutorium.student import Population
 from tutorium.teaching import Explanation, Passages
 from tutorium.tutoring import Action
 
-LESSONS = Lessons()
+LESSONS = Lessons(split="all")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.lesson.playing import FixedGrader, action_on, teach
-from tests.mocks.commands import write_course
+from tests.mocks.commands import TIDES, YEAST, write_course
 from tutorium.course import ingest
 from tutorium.errors import InputError
 from tutorium.lesson import LessonEpisode, Lessons
@@ -82,7 +82,7 @@ def test_rows_find_their_topic_however_it_is_named(tmp_path, caplog):
         row("d", title="Part 2", origin={"file": "notes/sauces.pdf"}),
         row("e", title="Desserts"),
     )
-    lessons = Lessons(course, curriculum=KITCHEN)
+    lessons = Lessons(course, "all", curriculum=KITCHEN)
     assert [excerpt.id for excerpt in lessons.excerpts] == list("abcd")
     assert "rows that fit no topic (e)" in caplog.text
     plan = lessons.plan(0)
@@ -94,20 +94,20 @@ def test_rows_find_their_topic_however_it_is_named(tmp_path, caplog):
 def test_an_accent_matches_in_either_encoding(tmp_path):
     curriculum = Curriculum(subjects={"Cooking": ["Cr\u00e8me"]})
     course = write_course(tmp_path, row("a", title="Cre\u0300me"))
-    assert passage_ids(Lessons(course, curriculum=curriculum), 0, [0]) == ["a"]
+    assert passage_ids(Lessons(course, "all", curriculum=curriculum), 0, [0]) == ["a"]
 
 
 def test_a_missing_difficulty_falls_to_an_unlabelled_row_and_then_to_the_nearest(tmp_path):
     rows = [row("e", topic="x", difficulty="easy"), row("m", topic="x", difficulty="medium")]
-    assert passage_ids(Lessons(write_course(tmp_path, *rows)), 0, [0, 1, 2]) == list("emm")
+    assert passage_ids(Lessons(write_course(tmp_path, *rows), "all"), 0, [0, 1, 2]) == list("emm")
     rows.append(row("u", topic="x"))
-    assert passage_ids(Lessons(write_course(tmp_path, *rows)), 0, [0, 1, 2]) == list("emu")
+    assert passage_ids(Lessons(write_course(tmp_path, *rows), "all"), 0, [0, 1, 2]) == list("emu")
 
 
 def test_a_topic_of_two_subjects_goes_by_the_rows_subject(tmp_path):
     curriculum = Curriculum(subjects={"mathematics": ["basics"], "physics": ["basics"]})
     rows = [row(subject, topic="basics", subject=subject) for subject in ("physics", "math")]
-    lessons = Lessons(write_course(tmp_path, *rows), curriculum=curriculum)
+    lessons = Lessons(write_course(tmp_path, *rows), "all", curriculum=curriculum)
     assert [passage_ids(lessons, place, [0, 0]) for place in (0, 1)] == [
         ["math"] * 2,
         ["physics"] * 2,
@@ -128,7 +128,7 @@ def test_plainly_ingested_notes_are_their_own_curriculum(tmp_path):
 
 def test_a_course_on_bundled_topics_keeps_their_prerequisites(tmp_path):
     course = write_course(tmp_path, row("a", topic="Optics"), row("b", topic="waves"))
-    plan = Lessons(course).plan(0)
+    plan = Lessons(course, "all").plan(0)
     assert (plan.topics, plan.prerequisites) == (
         (("physics", "waves"), ("physics", "optics")),
         ((0, 1),),
@@ -148,7 +148,7 @@ def test_a_populations_own_curriculum_and_topics_carry_over(tmp_path):
     topics = {"Sauces": TopicParameters(initial_ability=3), "Stocks": TopicParameters()}
     students = Population(curriculum=KITCHEN, topics=topics, topic_spread=0)
     course = write_course(tmp_path, row("sauces"), row("knife_skills"))
-    known = LessonEpisode(Lessons(course, students=students), 0).observation()["masteries"]
+    known = LessonEpisode(Lessons(course, "all", students=students), 0).observation()["masteries"]
     assert known["Cooking"]["Sauces"] > 0.9 > 0.2 > known["Cooking"]["Knife Skills"]
 
 
@@ -156,3 +156,13 @@ def test_a_populations_own_curriculum_and_topics_carry_over(tmp_path):
 def test_a_wrong_number_of_turns_is_refused(turns):
     with pytest.raises(InputError, match="turns"):
         Lessons(turns=turns)
+
+
+def test_by_default_no_lesson_has_a_test_passage_and_a_topic_that_this_costs_is_named(
+    tmp_path, caplog
+):
+    bundled = Lessons()
+    assert {excerpt.split for excerpt in bundled.excerpts} == {"train"}
+    assert not caplog.text
+    assert [each.id for each in Lessons(write_course(tmp_path, TIDES, YEAST)).excerpts] == ["yeast"]
+    assert "the train split has no passage for tides" in caplog.text

@@ -9,12 +9,16 @@ from pathlib import Path
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from tests.explanation.fakes import WordEmbedder, fake_models
+from tests.mocks.openai_server import Finished
 from tutorium.errors import ModelError
 from tutorium.explanation import METRICS
+from tutorium.support.chat import TRIAL
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
-FAKE_MODELS = {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests/mocks/startup"), str(ROOT)])}
+FAKE_MODELS = {
+    "PYTHONPATH": os.pathsep.join(str(ROOT / each) for each in ("tests/mocks/startup", "src", "."))
+}
 BREAKS_THE_GRADER = "This sentence breaks the embedder."
 
 TIDES = {
@@ -61,6 +65,12 @@ def expected_figures(grade):
     fields = (*METRICS, "copy_rate", "composite", "passed")
     guards = {f"guard_{name}": value for name, value in grade.guards.items()}
     return {name: grade[name] for name in fields} | guards
+
+
+def reasons_first(request):
+    """A script for a model whose template opens `<think>`, and which is then cut off."""
+    is_trial = request["messages"] == list(TRIAL)
+    return "Easy.</think>ready" if is_trial else Finished(ABOUT_TIDES, "length")
 
 
 def write_course(folder, *rows):

@@ -12,6 +12,15 @@ class Failure:
 
     status: int
     headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
+    message: str = "scripted"
+
+
+@dataclass
+class Finished:
+    """Return one from a script to end a reply for another reason than `stop`."""
+
+    content: object
+    finish_reason: str
 
 
 class OpenAIServer:
@@ -24,7 +33,7 @@ class OpenAIServer:
     def __init__(self, script, key=None):
         self.script, self.key = script, key
         self.requests, self.keys, self.calls = [], [], []
-        self.pages = {}
+        self.pages, self.headers = {}, []
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.mock = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -65,17 +74,19 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.path.endswith("/chat/completions"):
             return self._send(404, {"error": {"message": "no such route"}})
         body = json.loads(data)
+        self.server.mock.headers.append(dict(self.headers))
         key = self.headers.get("Authorization", "").removeprefix("Bearer ")
         reply = self.server.mock.answer(body, key)
         if isinstance(reply, Failure):
-            return self._send(reply.status, {"error": {"message": "scripted"}}, reply.headers)
-        message = {"role": "assistant", "content": reply}
+            return self._send(reply.status, {"error": {"message": reply.message}}, reply.headers)
+        reply = reply if isinstance(reply, Finished) else Finished(reply, "stop")
+        message = {"role": "assistant", "content": reply.content}
         completion = {
             "id": "chatcmpl-mock",
             "object": "chat.completion",
             "created": 0,
             "model": body["model"],
-            "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+            "choices": [{"index": 0, "message": message, "finish_reason": reply.finish_reason}],
             "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
         }
         return self._send(200, completion)

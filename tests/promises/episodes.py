@@ -1,7 +1,8 @@
 """Recorded episodes of each environment version.
 
 `python -m tests.promises.episodes` records the versions that have no recording yet. A change that
-alters an old recording needs a new version, and the old one must go on giving its results.
+alters a recording raises the version of the environment or of the grader, and the changelog says
+so. Then delete the old recording: no code is kept to give its results.
 """
 
 import json
@@ -9,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tests.explanation.fakes import fake_models
-from tutorium import lesson, teaching, tutoring
+from tutorium import lesson, teaching
+from tutorium.core import find_environment
 from tutorium.explanation import Grader
 from tutorium.student import PRESETS
 from tutorium.tutoring import TASKS, Action, Episode, Scenario
@@ -18,8 +20,11 @@ FOLDER = Path(__file__).with_name("recordings")
 
 
 def tutoring_episodes():
-    cases = [(task, None, reward) for task in TASKS for reward in ("composite", "aligned")]
-    cases += [("multi_subject_balance", students, "composite") for students in PRESETS]
+    # A case's seed is its place, so later tasks and presets go last.
+    first_tasks, first_presets = list(TASKS)[:4], list(PRESETS)[:6]
+    cases = [(task, None, reward) for task in first_tasks for reward in ("composite", "aligned")]
+    cases += [("multi_subject_balance", students, "composite") for students in first_presets]
+    cases += [("knowledge_gaps", None, "composite")]
     for seed, (task, students, reward) in enumerate(cases):
         scenario = Scenario(task, students=students, reward=reward)
         episode, steps = Episode(scenario, seed), []
@@ -47,7 +52,7 @@ def teaching_episodes():
     """Stand-in models make these repeat on any processor. The real ones are pinned by hash."""
     grader = Grader(fake_models())
     for seed in range(6):
-        episode = teaching.TeachingEpisode(seed=seed)
+        episode = teaching.TeachingEpisode(teaching.Passages(split="all"), seed)
         seen = episode.observation()
         step = episode.step({"explanation": retold(seen["passage"], 2 * seed + 2)}, grader)
         grade = {name: value for name, value in step.info.items() if name != "findings"}
@@ -57,7 +62,7 @@ def teaching_episodes():
 def lesson_episodes():
     grader = Grader(fake_models())
     for seed in range(2):
-        episode, turns = lesson.LessonEpisode(seed=seed), []
+        episode, turns = lesson.LessonEpisode(lesson.Lessons(split="all"), seed), []
         while not episode.done:
             topic = episode.observation()["topics"][len(turns) % 5]
             method = {"activity_type": 1, "difficulty": len(turns) // 5, "strategy": 0}
@@ -71,11 +76,11 @@ def lesson_episodes():
 
 
 PLAYERS = {
-    f"{package.ENVIRONMENT}-{package.ENVIRONMENT_VERSION}": play
-    for package, play in (
-        (tutoring, tutoring_episodes),
-        (teaching, teaching_episodes),
-        (lesson, lesson_episodes),
+    f"{name}-{find_environment(name).version}": play
+    for name, play in (
+        ("adaptive-tutor-env", tutoring_episodes),
+        ("teaching-env", teaching_episodes),
+        ("lesson-env", lesson_episodes),
     )
 }
 

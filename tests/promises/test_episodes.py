@@ -12,7 +12,7 @@ def leaves(value, path=""):
     return {path: value}
 
 
-def test_every_version_is_recorded_and_every_recorded_version_still_runs():
+def test_every_version_is_recorded():
     assert {path.stem for path in FOLDER.iterdir()} == set(PLAYERS)
 
 

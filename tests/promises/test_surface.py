@@ -7,17 +7,17 @@ from tests.promises import surface
 
 
 @pytest.fixture(scope="module")
-def offered():
-    return surface.offered()
+def documented():
+    return surface.documented()
 
 
-def test_nothing_that_was_promised_is_gone(offered):
-    assert sorted(surface.pinned() - offered) == []
+def test_nothing_that_was_promised_is_gone(documented):
+    assert sorted(surface.pinned() - documented) == []
 
 
-def test_nothing_is_offered_by_accident(offered):
+def test_all_that_the_manual_shows_is_pinned(documented):
     """If it is meant to be public for good, run `python -m tests.promises.surface`."""
-    assert sorted(offered - surface.pinned()) == []
+    assert sorted(documented - surface.pinned()) == []
 
 
 def test_help_imports_nothing_heavy():

@@ -7,6 +7,7 @@ import pytest
 
 from tests.server.harness import ACTION, SOURCE, TEXT, private
 from tutorium.server.playground.watching import TUTORS
+from tutorium.teaching import Passages
 from tutorium.tutoring import Episode, Scenario
 from tutorium.tutors import make_tutor
 
@@ -66,3 +67,14 @@ def test_a_review_holds_the_batch_routes_grade(http):
     assert [review["grade"]] == batch["results"]
     named = {node["name"]: node["named"] for node in review["graph"]["nodes"]}
     assert named == {"pivot": True, "force": False}
+
+
+def test_a_courses_passage_is_reviewed_with_its_key_until_it_is_edited(http):
+    excerpt = next(excerpt for excerpt in Passages() if excerpt.key)
+
+    def evidence(source, passage_id):
+        item = {"source": source, "response": TEXT, "passage_id": passage_id}
+        return http.post("/web/api/review", json=item).json()["grade"]["evidence"]
+
+    assert evidence(excerpt.text, excerpt.id) == "key"
+    assert evidence(SOURCE, excerpt.id) == evidence(excerpt.text, "gone") == "passage"

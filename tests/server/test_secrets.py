@@ -21,7 +21,7 @@ def everything_seen(http, seed):
             over_socket,
             http.get("/state", headers=session).json(),
             http.post("/grade", headers=session).json(),
-            http.get("/web/api/topics", headers=session).json(),
+            http.get("/web/api/outline", headers=session).json(),
             http.post("/mcp", json=OBSERVE, headers=session).json(),
         ]
 
@@ -77,7 +77,7 @@ def test_the_token_guards_every_route_but_health_the_docs_and_the_page():
                 with pytest.raises(InvalidStatus, match="401"), socket_to(http, mount + path):
                     pass
         assert http.get("/web").is_success
-        for route in ("choices", "topics", "tutor_step", "review"):
+        for route in ("choices", "outline", "tutor_step", "review"):
             assert http.post(f"/web/api/{route}").status_code == 401
         for wrong in (b"Bearer s3cre", b"Bearer s3cret!", b"Basic s3cret", b"Bearer \xe9"):
             assert http.post("/reset", headers={"Authorization": wrong}).status_code == 401

@@ -87,3 +87,8 @@ def test_a_population_brings_its_curriculum_and_a_budget_to_suit():
     assert (scenario.curriculum, scenario.max_steps) == (curriculum, 40 * 2 * 3)
     with pytest.raises(InputError, match="do not fit the curriculum"):
         Scenario(students=students, curriculum=load_curriculum())
+
+
+def test_yaml_pasted_from_a_web_page_is_read(tmp_path):
+    (tmp_path / "pasted.yaml").write_text("subjects:\n\xa0\xa0art:\xa0[ink]\n", encoding="utf-8")
+    assert load_curriculum(tmp_path / "pasted.yaml").subjects == {"art": ("ink",)}

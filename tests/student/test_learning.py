@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.tutoring import reference
 from tests.tutoring.reference import ACTION
-from tutorium.student import Curriculum, Population, elementary
+from tutorium.student import Curriculum, Population, exp_log
 from tutorium.student.randomness import bits_at
 from tutorium.tutoring import Batch, Episode, Scenario
 from tutorium.tutoring.actions import encode
@@ -39,12 +39,12 @@ def best(mastery, wait=0):
 
 @given(st.floats(-700, 700))
 def test_exp_matches_the_c_library(x):
-    assert elementary.exp(x) == pytest.approx(math.exp(x), rel=1e-15, abs=0)
+    assert exp_log.exp(x) == pytest.approx(math.exp(x), rel=1e-15, abs=0)
 
 
 @given(st.floats(1e-300, 1e300))
 def test_log_matches_the_c_library(x):
-    assert elementary.log(x) == pytest.approx(math.log(x), rel=1e-15, abs=0)
+    assert exp_log.log(x) == pytest.approx(math.log(x), rel=1e-15, abs=0)
 
 
 def test_the_stream_is_splitmix64():

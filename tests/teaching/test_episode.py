@@ -77,6 +77,13 @@ def test_of_two_steps_graded_together_only_the_first_counts(episode):
     assert episode.total_reward == first.reward != second.reward
 
 
+def test_the_key_goes_to_the_grader_and_never_to_the_tutor(tmp_path):
+    course = write_course(tmp_path, TIDES | {"key": {"facts": ["The Sun pulls too."]}})
+    episode = TeachingEpisode(Passages(course))
+    assert episode.request({"explanation": ""}).key.facts == ("The Sun pulls too.",)
+    assert "Sun" not in str([episode.state(), episode.step({"explanation": ""}, GRADER)])
+
+
 def test_observations_share_no_memory(episode):
     episode.step({"explanation": "Water."}, GRADER).observation["grade"]["findings"].clear()
     assert episode.observation()["grade"]["findings"]

@@ -32,7 +32,7 @@ def test_a_subject_narrows_the_choice_however_it_is_typed():
 
 
 def test_what_the_course_lacks_is_named_with_what_it_has(tmp_path):
-    passages = Passages(write_course(tmp_path, TIDES, YEAST))
+    passages = Passages(write_course(tmp_path, TIDES, YEAST), "all")
     with pytest.raises(InputError, match="'biology'; choose from physics"):
         passages.choose(0, "biology")
     with pytest.raises(InputError, match=r"unknown passage 'ebb'.*tides"):
@@ -48,3 +48,10 @@ def test_a_seed_is_a_whole_number(seed):
 def test_a_course_without_subjects_says_that_there_is_none_to_choose(tmp_path):
     with pytest.raises(InputError, match="'physics'; there is none to choose from"):
         Passages(write_course(tmp_path, YEAST)).choose(0, "physics")
+
+
+def test_by_default_no_seed_reaches_a_test_passage():
+    passages = Passages()
+    assert {passages.choose(seed).split for seed in range(len(Passages(split="all")))} == {"train"}
+    held_out = Passages(split="test").excerpts[0]
+    assert passages.find(held_out.id) == held_out

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tutorium.evaluation import evaluate
-from tutorium.evaluation.comparing import DEFAULT_TUTORS
+from tutorium.evaluation.compare_tutors import DEFAULT_TUTORS
 from tutorium.tutoring import TASKS, Scenario
 from tutorium.tutors import make_tutor
 

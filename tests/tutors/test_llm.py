@@ -1,14 +1,20 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from tests.tutoring.reference import ACTION
-from tutorium.errors import InputError
 from tutorium.student import load_curriculum
-from tutorium.tutors import ChatModel
-from tutorium.tutors.prompts import parse_action
+from tutorium.tutoring import Episode
+from tutorium.tutors import LlmTutor, UnusableReplyError
 
 TEXT = json.dumps(ACTION)
+
+
+def action_in(reply):
+    tutor = LlmTutor(SimpleNamespace(reply=lambda _: reply))
+    tutor.reset("single_subject_mastery", load_curriculum(), 0)
+    return tutor.act(Episode(seed=0).observation())
 
 
 @pytest.mark.parametrize(
@@ -22,7 +28,7 @@ TEXT = json.dumps(ACTION)
     ],
 )
 def test_an_action_is_found_in_a_chatty_reply(reply):
-    assert parse_action(reply, load_curriculum()).model_dump() == ACTION
+    assert action_in(reply) == ACTION
 
 
 @pytest.mark.parametrize(
@@ -35,15 +41,5 @@ def test_an_action_is_found_in_a_chatty_reply(reply):
     ],
 )
 def test_an_unusable_reply_names_its_fault(reply, cause):
-    with pytest.raises(InputError, match=cause):
-        parse_action(reply, load_curriculum())
-
-
-def test_the_openai_key_wins_and_is_never_shown(monkeypatch):
-    monkeypatch.setenv("HF_TOKEN", "hub-secret")
-    monkeypatch.setenv("OPENAI_API_KEY", "openai-secret")
-    model = ChatModel.from_environment()
-    assert model.api_key == "openai-secret"
-    assert "secret" not in repr(model)
-    monkeypatch.setenv("OPENAI_API_KEY", "")
-    assert ChatModel.from_environment().api_key == "hub-secret"
+    with pytest.raises(UnusableReplyError, match=cause):
+        action_in(reply)

@@ -7,8 +7,8 @@ from tutorium.tutoring import TASKS, Batch, Scenario
 from tutorium.tutoring.state import SCORE
 from tutorium.tutors import make_tutor
 from tutorium.tutors.belief import Belief
+from tutorium.tutors.planning.imagined_students import imagine, new_imagined_students
 from tutorium.tutors.planning.methods import new_notes
-from tutorium.tutors.planning.mind import imagine, new_mind
 from tutorium.tutors.planning.rollouts import play_out
 from tutorium.tutors.planning.search import Plans, Search
 
@@ -40,18 +40,18 @@ def test_without_luck_an_imagined_episode_scores_as_the_real_one(task):
     scenario = Scenario(task, students=students)
     plan = np.random.default_rng(0).integers(25, size=(scenario.max_steps, 1), dtype=np.int32)
     batch, belief = Batch(scenario, 1), Belief(scenario, 1)
-    mind, notes = new_mind(scenario), new_notes(1)
+    imagined, notes = new_imagined_students(scenario), new_notes(1)
     picture = belief.update(batch.reset([3]), 0, None)
     plans, search = Plans.blank(np.zeros(1, np.uint64), 1), Search(scenario)
-    imagine(mind, picture, 0, np.arange(1), 1)
-    play_out(mind, notes, plan, plans.care)
-    imagined = mind.state.summary[SCORE, 0]
+    imagine(imagined, picture, 0, np.arange(1), 1)
+    play_out(imagined, notes, plan, plans.care)
+    foreseen = imagined.state.summary[SCORE, 0]
 
     for step, topic in enumerate(plan):
         plans.topics[0, 0] = topic.item()
         codes = search.first_lessons(plans, picture, step)
         picture = belief.update(batch.step(codes).observations, step + 1, codes)
-    assert imagined == pytest.approx(batch.scores().item(), abs=1e-5)
+    assert foreseen == pytest.approx(batch.scores().item(), abs=1e-5)
 
 
 def test_it_teaches_an_unscored_prerequisite_where_that_pays():

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from benchmarks.fixed_schedule import SCENARIO, FixedSchedule, search
+from benchmarks.fixed_schedule import FixedSchedule, search
 from tutorium.evaluation import evaluate, interval
 from tutorium.student.formulas import EASY
 from tutorium.tutoring import TASKS, Batch, Scenario
@@ -23,6 +23,8 @@ BEST_SCHEDULE = [
     335, 119, 479, 842, 623, 32, 68, 311, 338, 752, 482, 158, 212, 788, 104, 392, 428, 572, 896,
     122, 659, 608, 248, 803,
 ]  # fmt: skip
+# With `--task knowledge_gaps`: 16 topics in turn, with a method for each round.
+BEST_FOR_GAPS = [36 * (step % 16) + (0, 9, 11, 11, 11, 14, 14)[step // 16] for step in range(100)]
 
 
 class AlwaysEasy(HeuristicTutor):
@@ -65,7 +67,9 @@ def test_the_best_of_all_repeated_actions_loses(task):
     while not batch.done.all():
         batch.apply(codes, observe=False)
     best = batch.scores().reshape(-1, students).mean(axis=1).max()
-    assert best < teaching(task)[:students].mean() - 0.2
+    # Those students start at about 0.53, which leaves a simple rule little room.
+    teacher = "trained" if task == "knowledge_gaps" else "heuristic"
+    assert best < teaching(task, teacher)[:students].mean() - 0.2
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -83,7 +87,11 @@ def test_cramming_loses(task):
     assert shortfall(Crammer(), task).low > 0
 
 
-def test_reading_the_answers_beats_the_best_fixed_schedule():
+@pytest.mark.parametrize(
+    ("task", "best", "lead"),
+    [("hidden_student", BEST_SCHEDULE, 0.01), ("knowledge_gaps", BEST_FOR_GAPS, 0.10)],
+)
+def test_reading_the_answers_beats_the_best_fixed_schedule(task, best, lead):
     # Searching on from it keeps this honest if the simulator changes.
-    for schedule in (BEST_SCHEDULE, search(BEST_SCHEDULE, rounds=60)):
-        assert shortfall(FixedSchedule(schedule), SCENARIO.task.id, against="trained").low > 0.01
+    for schedule in (best, search(Scenario(task), best, rounds=60)):
+        assert shortfall(FixedSchedule(schedule), task, against="trained").low > lead

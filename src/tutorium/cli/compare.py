@@ -2,23 +2,27 @@
 
 import argparse
 import sys
-from contextlib import redirect_stdout
-from itertools import pairwise
+from collections.abc import Iterator
+from contextlib import ExitStack, redirect_stdout
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from tutorium.cli import options as shared
+from tutorium.cli.layout import WIDTH, table, wrapped
 from tutorium.errors import InputError
-from tutorium.evaluation.comparing import DEFAULT_EPISODES, DEFAULT_TUTORS, compare
+from tutorium.evaluation.compare_tutors import DEFAULT_EPISODES, DEFAULT_TUTORS, compare
 from tutorium.evaluation.comparison import Comparison
 from tutorium.evaluation.plots import UNTAUGHT
 from tutorium.integrations.ray import cluster_map, send_by_value
 from tutorium.student import PRESETS
-from tutorium.support.files import replacing
+from tutorium.support.outputs import Kind, Outputs
 from tutorium.tutoring import TASKS
 from tutorium.tutoring.tasks import DEFAULT_TASK
 from tutorium.tutors.registry import find_tutor, names_a_class
 
+PAGE = Kind.page("a page from `tutorium compare`", "Tutors on [^<]*")
 _MOST_REVERSALS_SHOWN = 10
+_CELL = len("0.000 [0.000, 0.000]")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", default="compare.html", metavar="FILE", help="the page (default: %(default)s)"
     )
+    shared.add_force(parser)
     shared.add_ray(parser)
     shared.add_json(parser)
 
@@ -71,7 +76,11 @@ def run(options: argparse.Namespace) -> int:
 
 def _compare(options: argparse.Namespace) -> Comparison:
     own_classes = [find_tutor(name) for name in options.policy or () if names_a_class(name)]
-    with replacing(options.out) as scratch, cluster_map(options.ray) as map_tasks:
+    inputs = [*(options.policy or ()), *(options.students or ()), options.curriculum]
+    with ExitStack() as stack:
+        outputs = stack.enter_context(Outputs(inputs=inputs, force=options.force))
+        scratch = outputs.claim(options.out, PAGE)
+        map_tasks = stack.enter_context(cluster_map(options.ray))
         if options.ray:
             send_by_value(*own_classes)
         comparison = compare(
@@ -90,32 +99,42 @@ def _compare(options: argparse.Namespace) -> Comparison:
 
 
 def _describe(comparison: Comparison) -> str:
-    task, tutors = comparison.columns[0].scenario.task, [*comparison.tutors, UNTAUGHT]
-    lines = [f"{task.id}: {len(comparison.seeds)} episodes each, best first, 95% intervals"]
-    width = max(map(len, tutors))
-    # Three populations side by side fit a terminal.
-    for first in range(0, len(comparison.columns), 3):
-        columns = comparison.columns[first : first + 3]
-        cells = [
-            [column.name, *(str(column.score(tutor)) for tutor in tutors)] for column in columns
-        ]
-        cells = [[cell.ljust(max(map(len, own))) for cell in own] for own in cells]
-        rows = zip(["", *tutors], *cells, strict=True)
-        lines += ["", *("  ".join([name.ljust(width), *rest]).rstrip() for name, *rest in rows)]
-    lines += ["", comparison.verdict]
-    lines += [
-        f"  {rank.tutor} and {below.tutor} are too close to call: the lead is {rank.lead}"
+    """The verdict, then what it rests on, within a terminal's width."""
+    findings = [
+        f"{rank.tutor} and {below.tutor} are too close to call: the lead is {rank.lead}"
         for rank, below in pairwise(comparison.ranking)
         if rank.lead and rank.lead.low <= 0
     ]
-    lines += [
-        f"  {reversal.population}: {reversal.winner} beats {reversal.loser} by {reversal.lead}"
+    findings += [
+        f"{reversal.population}: {reversal.winner} beats {reversal.loser} by {reversal.lead}"
         for reversal in comparison.reversals[:_MOST_REVERSALS_SHOWN]
     ]
-    if len(comparison.reversals) > _MOST_REVERSALS_SHOWN:
-        lines.append(f"  and {len(comparison.reversals) - _MOST_REVERSALS_SHOWN} more on the page")
-    lines += [
-        f"{each.population} assumes {each.parameter} = {each.shown_value}; {each.shown_trials}"
-        for each in comparison.assumptions
+    if (more := len(comparison.reversals) - _MOST_REVERSALS_SHOWN) > 0:
+        findings.append(f"and {more} more on the page")
+    task = comparison.columns[0].scenario.task
+    lines = [
+        wrapped(comparison.verdict),
+        *(wrapped(finding, "  ") for finding in findings),
+        "",
+        wrapped(f"{task.id}: {len(comparison.seeds)} episodes each, best first, 95% intervals"),
+        *_scores(comparison),
     ]
-    return "\n".join([*lines, *comparison.notes])
+    for population, assumed in groupby(comparison.assumptions, lambda each: each.population):
+        lines += ["", wrapped(f"{population} assumes:")]
+        lines += [
+            wrapped(f"{a.parameter} = {a.shown_value}; {a.shown_trials}", "  ") for a in assumed
+        ]
+    return "\n".join([*lines, *map(wrapped, comparison.notes)])
+
+
+def _scores(comparison: Comparison) -> Iterator[str]:
+    """Of the populations that were asked for. The page has their variations."""
+    tutors = [*comparison.tutors, UNTAUGHT]
+    width = min(max(map(len, tutors)), WIDTH - _CELL - 2)
+    abreast = (WIDTH - width) // (_CELL + 2)
+    for first in range(0, len(comparison.populations), abreast):
+        columns = comparison.populations[first : first + abreast]
+        rows = [["", *(column.name for column in columns)]]
+        rows += [[tutor, *(str(column.score(tutor)) for column in columns)] for tutor in tutors]
+        yield ""
+        yield from table(rows, [width, *[_CELL] * len(columns)])

@@ -2,66 +2,56 @@
 
 import argparse
 import sys
-from contextlib import closing, redirect_stdout
-from multiprocessing.pool import ThreadPool
-from typing import Any
+from contextlib import redirect_stdout
 
-from tutorium.cli import eval_explain, eval_lesson, eval_text
+from tutorium.cli import eval_hosted, tasks
 from tutorium.cli import options as shared
+from tutorium.cli.model_options import add_models
+from tutorium.core import Setup
+from tutorium.core.wire import Json
 from tutorium.errors import InputError
-from tutorium.evaluation.hosted import MAX_CONCURRENCY
 from tutorium.evaluation.intervals import Interval
 from tutorium.evaluation.tutoring import DEFAULT_EPISODES, evaluate
-from tutorium.support.checks import unknown, whole_number
-from tutorium.tutoring import TASKS, Scenario
-from tutorium.tutoring.rewards import REWARDS
-from tutorium.tutoring.tasks import DEFAULT_TASK
-from tutorium.tutors import POLICIES, LlmTutor
-
-TEXT_TASKS = {"explain": eval_explain.run, "lesson": eval_lesson.run}
-DEFAULT_HOSTED_EPISODES = 5
+from tutorium.tutoring.tasks import DEFAULT_TASK, TASKS
+from tutorium.tutors import POLICIES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    tasks = ", ".join([*TASKS, *TEXT_TASKS])
-    parser.add_argument("--task", default=DEFAULT_TASK, metavar="ID", help=tasks)
+    parser.add_argument("--task", default=DEFAULT_TASK, metavar="ID", help=", ".join(tasks.specs()))
     parser.add_argument(
         "--policy",
         metavar="NAME_OR_FILE",
-        help=f"{', '.join(POLICIES)}, a weights file, or module:Class (default: heuristic)",
+        help=f"{', '.join(POLICIES)}, a weights file, or module:Class (default: heuristic, or llm "
+        "where the tutor writes text)",
     )
     parser.add_argument(
         "--episodes",
         type=int,
         metavar="N",
-        help=f"default: {DEFAULT_EPISODES}; for llm {DEFAULT_HOSTED_EPISODES}, "
-        "or for explain one a passage",
+        help=f"default: {DEFAULT_EPISODES}; for llm 5, or for explain one a passage",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="the first episode's")
-    parser.add_argument("--reward", default=REWARDS[0], choices=REWARDS, help="what `return` sums")
-    shared.add_scenario(parser)
     shared.add_json(parser)
-    shared.add_hosted_model(parser)
-    eval_text.add_arguments(parser)
+    tasks.add_choices(parser)
+    group = shared.add_hosted_model(parser)
+    group.add_argument("--out", metavar="FILE", help="write each episode and its score as JSONL")
+    shared.add_force(group)
+    add_models(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.task in TEXT_TASKS:
-        options.policy = options.policy or "llm"
-        return TEXT_TASKS[options.task](options)
-    if options.task not in TASKS:
-        raise unknown("task", options.task, [*TASKS, *TEXT_TASKS])
-    for flag in ("course", "split", "out"):
-        if getattr(options, flag) is not None:
-            raise InputError(f"--{flag} is for the tasks {' and '.join(TEXT_TASKS)}")
-
-    scenario, policy = shared.scenario_from(options), options.policy or "heuristic"
+    spec, choices = tasks.chosen(options)
+    policy = options.policy or ("heuristic" if options.task in TASKS else "llm")
     if policy == "llm":
-        report = _evaluate_hosted(options, scenario)
-    else:
-        episodes = DEFAULT_EPISODES if options.episodes is None else options.episodes
-        with redirect_stdout(sys.stderr):  # a user's tutor may print
-            report = evaluate(policy, scenario, episodes=episodes, seed=options.seed).to_dict()
+        return eval_hosted.run(options, spec, choices)
+    if options.task not in TASKS:
+        raise InputError(f"the task {options.task} needs --policy llm; {policy} writes no text")
+    if options.out is not None:
+        raise InputError("--out is for --policy llm")
+    scenario = Setup(spec, "test", **choices).start(0).scenario
+    episodes = DEFAULT_EPISODES if options.episodes is None else options.episodes
+    with redirect_stdout(sys.stderr):  # a user's tutor may print
+        report = evaluate(policy, scenario, episodes=episodes, seed=options.seed).to_dict()
     if options.json:
         shared.print_json(report)
     else:
@@ -69,19 +59,7 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _evaluate_hosted(options: argparse.Namespace, scenario: Scenario) -> dict[str, Any]:
-    episodes = DEFAULT_HOSTED_EPISODES if options.episodes is None else options.episodes
-    workers = whole_number("--concurrency", options.concurrency, 1, MAX_CONCURRENCY)
-    with closing(shared.hosted_model_from(options)) as model, ThreadPool(workers) as pool:
-        # The episodes can share one tutor: it remembers nothing but the task.
-        evaluation = evaluate(
-            LlmTutor(model), scenario, episodes=episodes, seed=options.seed, map_tasks=pool.imap
-        )
-    sampling = {"temperature": model.temperature, "max_tokens": model.max_tokens}
-    return evaluation.to_dict() | {"policy": "llm", "model": model.model, **sampling}
-
-
-def _describe(report: dict[str, Any]) -> str:
+def _describe(report: Json) -> str:
     lines = [
         f"{report['policy']} on {report['task']}: {report['episodes']} episodes of up to "
         f"{report['max_steps']} steps, {report['students']} students, 95% intervals",

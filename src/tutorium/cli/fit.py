@@ -1,31 +1,43 @@
 """`tutorium fit`: a learner log in, a population of students out."""
 
 import argparse
+import json
 from collections import defaultdict
-from contextlib import ExitStack
-from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutorium.cli.options import add_json, print_json, refuse_overwriting
+from tutorium.cli.log_options import add_log_format, log_format_from
+from tutorium.cli.options import add_force, add_json, print_json
 from tutorium.errors import InputError
-from tutorium.support.files import replacing
+from tutorium.student.population import MAX_BYTES
+from tutorium.support.durations import duration
+from tutorium.support.files import read_bytes
+from tutorium.support.outputs import Kind, Outputs
 
 if TYPE_CHECKING:
     from tutorium.fitting import Fit
 
-_COLUMNS = {
-    "student": "who answered",
-    "skill": "what the question practises",
-    "correct": "1 or 0, true or false, or a score",
-    "item": "which question it was",
-    "time": "a date or a number",
-    "order": "a number that orders answers but is no time",
-    "subject": "groups the skills into subjects (default: one subject)",
+
+def _is_fitted(path: Path) -> bool:
+    try:
+        return "unidentified" in json.loads(read_bytes(path, max_bytes=MAX_BYTES))["provenance"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
+
+
+KINDS = {
+    "out": Kind("a population from `tutorium fit`", _is_fitted),
+    "report": Kind.page("a report from `tutorium fit`", "Students fitted to [^<]*"),
+    "predictions": Kind.starting(
+        "a table of predictions from `tutorium fit`", rb"row,p,tutorium,environment\r?\n"
+    ),
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG", help="a plain, ASSISTments, DataShop or pyBKT log")
+    parser.add_argument(
+        "log", metavar="LOG", help="answers or a quiz's export, as text, a workbook or Parquet"
+    )
     parser.add_argument("--out", required=True, metavar="STUDENTS.json", help="the population")
     parser.add_argument(
         "--test", metavar="LOG", help="score on this log (default: on a fifth of the students)"
@@ -36,28 +48,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--report", metavar="PAGE.html", help="the report (default: beside the population)"
     )
+    add_force(parser)
     add_json(parser)
-    group = parser.add_argument_group("reading the log", "Usual headers need no flag.")
-    for role, meaning in _COLUMNS.items():
-        group.add_argument(f"--{role}-column", metavar="NAME", help=meaning)
-    group.add_argument(
-        "--skill-separator", default="~~", metavar="TEXT", help="between skills (default: ~~)"
-    )
-    group.add_argument(
-        "--pass-mark", type=float, metavar="SCORE", help="the least right score (default: 1)"
-    )
-    group.add_argument("--date-order", metavar="ORDER", help="day-first or month-first")
-    group.add_argument("--time-unit", metavar="UNIT", help="of numbers: ns, us, ms, s, min, h or d")
+    add_log_format(parser, "Usual headers need no flag.")
 
 
 def run(options: argparse.Namespace) -> int:
-    from tutorium.fitting import LogFormat, fit, report_page
+    from tutorium.fitting import fit, report_page
 
     outputs = _outputs(options)
-    log_format = LogFormat(**{each.name: getattr(options, each.name) for each in fields(LogFormat)})
-    with ExitStack() as stack:
-        scratch = {name: stack.enter_context(replacing(path)) for name, path in outputs.items()}
-        result = fit(options.log, test=options.test, log_format=log_format)
+    inputs = [options.log, options.test, options.skill_map]
+    with Outputs(inputs=inputs, force=options.force) as files:
+        scratch = {name: files.claim(path, KINDS[name]) for name, path in outputs.items()}
+        result = fit(options.log, test=options.test, log_format=log_format_from(options))
         result.save(scratch["out"])
         scratch["report"].write_text(report_page(result), encoding="utf-8")
         if options.predictions and result.predictions is not None:
@@ -80,10 +83,6 @@ def _outputs(options: argparse.Namespace) -> dict[str, str]:
     }
     if options.predictions:
         outputs["predictions"] = options.predictions
-    refuse_overwriting(
-        {f"--{name}": path for name, path in outputs.items()},
-        {"the log": options.log, "--test": options.test},
-    )
     return outputs
 
 
@@ -98,7 +97,7 @@ def _prediction_table(chances: list[float]) -> str:
 
 
 def _print_summary(result: "Fit") -> None:
-    from tutorium.fitting.report import PREDICTORS, describe_held_out, describe_log, duration
+    from tutorium.fitting.report import PREDICTORS, describe_held_out, describe_log
 
     for log in filter(None, (result.log, result.test_log)):
         print(f"{log['file']}: " + "\n  ".join(describe_log(log)))
@@ -116,9 +115,9 @@ def _print_summary(result: "Fit") -> None:
         print(f"Real and simulated learning curves lie {gap:.3f} apart on average.")
     if seconds := result.population.step_seconds:
         print(f"One step stands for {duration(seconds)}, breaks included.")
-    print("The log cannot identify these, so they are assumed:")
+    print("The log cannot identify these, so they are assumed, and `compare` varies them:")
     by_reason = defaultdict(list)
     for name, reason in result.unidentified.items():
-        by_reason[reason].append("memory (no forgetting)" if name == "memory" else name)
+        by_reason[reason].append(name)
     for reason, names in by_reason.items():
         print(f"  {', '.join(names)}: {reason}")

@@ -3,12 +3,15 @@
 import argparse
 from dataclasses import asdict
 
+from tutorium.cli import EXIT_FAILURE
 from tutorium.cli.grade_report import batch_report, grade_report
-from tutorium.cli.model_options import add_models, models_from
-from tutorium.cli.options import add_json, add_ray, print_json
+from tutorium.cli.model_options import add_models, grader_from, models_from
+from tutorium.cli.options import add_force, add_json, add_ray, print_json
 from tutorium.errors import InputError
 from tutorium.explanation.subjects import SUBJECTS, canonical_subject
+from tutorium.support.checks import validated
 from tutorium.support.files import MEGABYTE, read_text
+from tutorium.support.settings import read_settings
 
 # Far above the grader's own limits, so that it is the grader that explains them.
 _MAX_FILE_BYTES = 50 * MEGABYTE
@@ -18,9 +21,9 @@ _ROWS_AT_ONCE_ON_A_GPU = 16
 
 # For each use of the command, the flags that it needs and the others that it takes.
 _USES = (
-    ({"source", "response"}, {"subject", "json"}),
-    ({"batch", "out"}, {"subject", "json", "restart", "ray"}),
-    ({"save_models"}, set[str]()),
+    ({"source", "response"}, {"subject", "json", "key"}),
+    ({"batch", "out"}, {"subject", "json", "restart", "ray", "force"}),
+    ({"save_models"}, {"force"}),
 )
 
 
@@ -29,13 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--subject", help=f"{', '.join(SUBJECTS)}; in a batch, for rows that name none"
     )
     add_json(parser)
+    add_force(parser)
     one = parser.add_argument_group("one explanation")
     one.add_argument("--source", metavar="FILE", help="the passage, as text or Markdown")
     one.add_argument("--response", metavar="FILE", help="the explanation of it")
+    one.add_argument("--key", metavar="FILE", help="its facts and misconceptions, in JSON or YAML")
     many = parser.add_argument_group("a file of them")
     many.add_argument("--batch", metavar="IN", help="JSON Lines with id, source and response")
-    many.add_argument("--out", metavar="OUT", help="the grades; an unfinished file is continued")
-    many.add_argument("--restart", action="store_true", help="discard an unfinished OUT")
+    many.add_argument("--out", metavar="OUT", help="the grades; an unfinished run is continued")
+    many.add_argument("--restart", action="store_true", help="discard an unfinished run")
     add_ray(many)
     add_models(parser)
     parser.add_argument(
@@ -46,10 +51,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     _check_flags(options)
     if options.save_models is not None:
-        models_from(options).save(options.save_models)
+        models_from(options).save(options.save_models, force=options.force)
         print(f"Saved. To use them, set TUTORIUM_MODELS={options.save_models}")
     elif options.batch is not None:
-        _grade_batch(options)
+        return _grade_batch(options)
     else:
         _grade_one(options)
     return 0
@@ -73,21 +78,22 @@ def _named(flags: set[str]) -> str:
 
 
 def _grade_one(options: argparse.Namespace) -> None:
-    from tutorium.explanation import Grader
+    from tutorium.explanation import AnswerKey
     from tutorium.teaching import versions
 
     subject = canonical_subject(options.subject)
     source = read_text(options.source, max_bytes=_MAX_FILE_BYTES)
     response = read_text(options.response, max_bytes=_MAX_FILE_BYTES)
-    grader = Grader(models_from(options))
-    grade = grader.grade(source, response, subject)
+    key = validated(AnswerKey, read_settings(options.key), options.key) if options.key else None
+    grader = grader_from(options)
+    grade = grader.grade(source, response, subject, key=key)
     if options.json:
         print_json(grade.to_dict() | {"versions": versions(grader)})
     else:
         print(grade_report(grade, subject))
 
 
-def _grade_batch(options: argparse.Namespace) -> None:
+def _grade_batch(options: argparse.Namespace) -> int:
     from tutorium.evaluation.grading import grade_file
     from tutorium.integrations.ray import cluster_map
 
@@ -98,12 +104,16 @@ def _grade_batch(options: argparse.Namespace) -> None:
             options.batch,
             options.out,
             models=models,
+            judge=options.judge,
+            judge_url=options.judge_url,
             subject=options.subject,
             restart=options.restart,
-            rows_at_once=1 if models.device in (None, "cpu") else _ROWS_AT_ONCE_ON_A_GPU,
+            force=options.force,
+            rows_at_once=None if models.device in (None, "cpu") else _ROWS_AT_ONCE_ON_A_GPU,
             map_tasks=map_tasks,
         )
     if options.json:
         print_json(asdict(summary))
     else:
         print(batch_report(summary, options.out))
+    return EXIT_FAILURE if summary.declined else 0

@@ -15,6 +15,11 @@ _WIDTH = 88
 _BAR = 10
 _LONGEST_QUOTE = 400
 _MOST_FINDINGS = 25
+_CHECKED = {
+    "passage": "Truth was checked against the passage alone, so subtle errors may pass.",
+    "key": "Truth was checked against the passage and its answer key, not common knowledge.",
+    "judge": "Truth was checked by the judge.",
+}
 PLAIN_NAMES = {
     "concept_coverage": "Explains the key concepts",
     "sentence_coverage": "Covers the source's ideas",
@@ -28,9 +33,9 @@ PLAIN_NAMES = {
     "truth": "False statements",
     "on_topic": "Leaves out the topic",
     "own_words": "Copied or only reworded",
-    "substance": "Says little",
+    "substance": "Muddled or hollow",
     "focus": "Padding",
-    "english": "Not readable English",
+    "english": "Not English",
 }
 
 
@@ -39,7 +44,10 @@ def grade_report(grade: Grade, subject: str | None) -> str:
     # Rounding must not lift a reward that failed to the pass mark.
     reward = grade.reward if grade.passed else min(grade.reward, PASS_MARK - 0.01)
     parts = [
-        [f"{verdict}: reward {reward:.2f} out of 1 (the pass mark is {PASS_MARK})"],
+        [
+            f"{verdict}: reward {reward:.2f} out of 1 (the pass mark is {PASS_MARK})",
+            _CHECKED[grade.evidence],
+        ],
         _scores(grade, subject),
         _findings(grade.findings),
     ]

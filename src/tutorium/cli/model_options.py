@@ -3,25 +3,26 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from tutorium.cli.options import add_fields
+from tutorium.explanation.options import GraderOptions
+from tutorium.support.checks import validated
+
 if TYPE_CHECKING:
+    from tutorium.explanation import Grader
     from tutorium.explanation.backends import Models
+
+GRADER_FIELDS = GraderOptions.model_fields
 
 
 def add_models(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("the grader's models")
-    group.add_argument(
-        "--models", metavar="FOLDER", help="default: TUTORIUM_MODELS, or the Hugging Face cache"
-    )
-    group.add_argument(
-        "--nli",
-        metavar="MODEL",
-        help="large (default), base (quicker), or with the torch extra any NLI model's name",
-    )
-    group.add_argument("--device", help="run them on torch: auto, cpu, cuda, ...")
-    group.add_argument(
-        "--threads", type=int, metavar="N", help="default: OMP_NUM_THREADS, or the cores, up to 8"
-    )
+    add_fields(group, GRADER_FIELDS)
     return group
+
+
+def grader_from(options: argparse.Namespace) -> "Grader":
+    given = {name: getattr(options, name) for name in GRADER_FIELDS}
+    return validated(GraderOptions, given, "the grader's options").grader()
 
 
 def models_from(options: argparse.Namespace) -> "Models":

@@ -3,10 +3,12 @@
 import argparse
 import sys
 
-from tutorium.cli.model_options import add_models
+from tutorium.cli.model_options import GRADER_FIELDS, add_models
+from tutorium.cli.options import add_fields
 from tutorium.server import Settings, create_app
+from tutorium.server.origins import is_loopback
 from tutorium.server.running import LOOPBACK, PORT, allow_connections, listen, server_for, url_of
-from tutorium.support.addresses import LOOPBACK_HOSTS
+from tutorium.server.settings import environment_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default=LOOPBACK, help="default: this machine only")
     parser.add_argument("--port", type=int, default=PORT, help=f"default: {PORT}; 0 for any")
     parser.add_argument("--token", help="a bearer token that every client must send")
-    parser.add_argument("--course", metavar="FILE", help="a course from `tutorium ingest`")
-    parser.add_argument("--curriculum", metavar="FILE", help="a curriculum in YAML")
-    parser.add_argument("--students", metavar="NAME_OR_FILE", help="a preset or a population file")
+    parser.add_argument(
+        "--allowed-hosts",
+        metavar="NAME,...",
+        help="domain names of yours under which browsers reach the server",
+    )
+    options = environment_options()
+    add_fields(parser, {name: options[name] for name in options if name not in GRADER_FIELDS})
 
     limits = parser.add_argument_group("limits")
     limits.add_argument(
@@ -49,14 +55,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     settings = Settings.from_environment(
-        **{name: getattr(options, name) for name in Settings.model_fields}
+        **{name: getattr(options, name) for name in Settings.names()}
     )
     app = create_app(settings)
     allow_connections(settings.max_sessions)
     with listen(options.host, options.port) as listener:
         _say("warming up; the first start ever compiles the simulator")
         app.state.warm_up()  # here, a model that fails to load is a message and not a traceback
-        if settings.token is None and options.host not in LOOPBACK_HOSTS:
+        app.state.on_network = not is_loopback(listener.getsockname()[0])
+        if settings.token is None and app.state.on_network:
             _say("there is no token, so anyone who can reach this machine can use the server")
         _say(f"serving on {url_of(listener)} (playground at /web, routes at /docs)")
         server_for(app).run([listener])

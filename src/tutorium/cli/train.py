@@ -4,12 +4,15 @@ import argparse
 
 from tutorium.cli import options as shared
 from tutorium.evaluation.tutoring import evaluate
-from tutorium.support.files import replacing
+from tutorium.support.outputs import Kind, Outputs
 from tutorium.tutoring import TASKS
 from tutorium.tutoring.rewards import REWARDS
 from tutorium.tutoring.tasks import DEFAULT_TASK
 from tutorium.tutors.trained import TrainedTutor
 
+WEIGHTS = Kind.starting(
+    "a weights file from `tutorium train`", rb'.{8}\{"__metadata__":\{"tutorium":'
+)
 _CHECK_EPISODES = 200
 
 
@@ -21,15 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--steps", type=int, metavar="N", help="lessons to learn from (default: by the task)"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="default: 0")
+    shared.add_force(parser)
     shared.add_scenario(parser)
     shared.add_json(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    inputs = {"--students": options.students, "--curriculum": options.curriculum}
-    shared.refuse_overwriting({"--out": options.out}, inputs)
-    scenario = shared.scenario_from(options)
-    with replacing(options.out) as scratch:
+    with Outputs(inputs=[options.students, options.curriculum], force=options.force) as outputs:
+        scratch = outputs.claim(options.out, WEIGHTS)
+        scenario = shared.scenario_from(options)
         from tutorium.training.ppo import train
 
         weights = train(scenario, steps=options.steps, seed=options.seed)

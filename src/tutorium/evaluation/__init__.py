@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tutorium.support.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from tutorium.evaluation.comparing import compare
+    from tutorium.evaluation.compare_tutors import compare
     from tutorium.evaluation.intervals import Interval, interval
     from tutorium.evaluation.tutoring import Evaluation, evaluate
 
@@ -16,7 +16,7 @@ __getattr__ = lazy_names(
     __name__,
     Evaluation="tutoring",
     Interval="intervals",
-    compare="comparing",
+    compare="compare_tutors",
     evaluate="tutoring",
     interval="intervals",
 )

@@ -1,6 +1,7 @@
 """Varying what a fit had to assume, to see whether a conclusion depends on it."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,18 +44,9 @@ _RANGES = {
     "form_persistence": _towards_each_end,
     "initial_engagement": _towards_each_end,
 }
-# Topics may have values of their own for these, so each change is applied to those as well.
-_SHARED_WITH_TOPICS: dict[str, dict[str, Callable[[Any], Any]]] = {
-    "initial_ability": {
-        "− 0.5": lambda theta: max(theta - 0.5, -_LARGEST_LOGIT),
-        "+ 0.5": lambda theta: min(theta + 0.5, _LARGEST_LOGIT),
-    },
-    "difficulties": {
-        "half as far apart": lambda levels: _spread_out(levels, 0.5),
-        "twice as far apart": lambda levels: _spread_out(levels, 2.0),
-    },
-}
-_OF_FORGETTING = ("memory", "memory_spread", "untaught_forgetting")
+# Beside the standard student's memory, one that is this many times as long.
+_LONG_MEMORY = 10
+_STANDARD = Population()
 
 
 class Variation(NamedTuple):
@@ -64,28 +56,51 @@ class Variation(NamedTuple):
 
 
 def variations(population: Population) -> Iterator[Variation]:
-    """Each assumed parameter lower and higher, one at a time."""
+    """Each assumed parameter lower and higher, one at a time, and as far as its standard value."""
     for name in dict.fromkeys(population.assumed):
-        if why_not_varied(population, name):
-            continue
-        value = getattr(population, name)
-        if name in _RANGES:
-            changes = {f"= {new:.3g}": {name: new} for new in _RANGES[name](value) if new != value}
-        else:
-            changes = {
-                words: _everywhere(population, name, change)
-                for words, change in _SHARED_WITH_TOPICS[name].items()
-            }
-        for words, update in changes.items():
+        for words, update in _changes(population, name).items():
             yield Variation(name, words, population.model_copy(update=update))
 
 
 def why_not_varied(population: Population, name: str) -> str | None:
-    if name in _OF_FORGETTING and population.memory is None:
-        return "these students do not forget"
-    if name not in _RANGES and name not in _SHARED_WITH_TOPICS:
-        return "it is not a parameter of the student"
-    return None
+    return None if _changes(population, name) else "it is not a parameter of the student"
+
+
+def _changes(population: Population, name: str) -> dict[str, dict[str, Any]]:
+    value, standard = getattr(population, name), getattr(_STANDARD, name)
+    if name == "initial_ability":
+        shifts = (min(-0.5, standard - value), max(0.5, standard - value))
+        return {
+            f"{'−+'[shift > 0]} {abs(shift):.3g}": _everywhere(
+                population, name, partial(_shifted, shift=shift)
+            )
+            for shift in shifts
+        }
+    if name == "difficulties":
+        changes: dict[str, Callable[[Any], Any]] = {
+            "half as far apart": partial(_spread_out, factor=0.5),
+            "twice as far apart": partial(_spread_out, factor=2.0),
+        }
+        if value != standard:
+            changes["as the standard student's"] = lambda _: standard
+        return {words: _everywhere(population, name, each) for words, each in changes.items()}
+    if name not in _RANGES:
+        return {}
+    if value is None:  # no forgetting was found, which does not show that there is none
+        return {f"= {new:g}": {name: new} for new in (standard, _LONG_MEMORY * standard)}
+    low, high = _RANGES[name](value)
+    # These act only on students who forget.
+    needs_memory = name in ("memory_spread", "untaught_forgetting") and population.memory is None
+    beside = {"memory": _STANDARD.memory} if needs_memory else {}
+    return {
+        f"= {new:.3g}" + f" with memory {_STANDARD.memory:g}" * needs_memory: {name: new} | beside
+        for new in (min(low, standard), max(high, standard))
+        if new != value
+    }
+
+
+def _shifted(theta: float, shift: float) -> float:
+    return min(max(theta + shift, -_LARGEST_LOGIT), _LARGEST_LOGIT)
 
 
 def _spread_out(levels: tuple[float, float, float], factor: float) -> tuple[float, ...]:
@@ -94,6 +109,7 @@ def _spread_out(levels: tuple[float, float, float], factor: float) -> tuple[floa
 
 
 def _everywhere(population: Population, name: str, change: Callable[[Any], Any]) -> dict[str, Any]:
+    """Topics may have values of their own, so the change applies to those as well."""
     topics = {
         topic: own if value is None else own.model_copy(update={name: change(value)})
         for topic, own in population.topics.items()

@@ -45,9 +45,9 @@ class Column(NamedTuple):
         """The score of the students who did worst with this tutor."""
         return lowest_share(self._scores(tutor), WEAKEST_SHARE)
 
-    def lead(self, tutor: str, other: str) -> Interval:
+    def lead(self, tutor: str, other: str, among: int = 1) -> Interval:
         """The difference in score, student by student."""
-        return interval(self._scores(tutor) - self._scores(other), _DIFFERENCES)
+        return interval(self._scores(tutor) - self._scores(other), _DIFFERENCES, among=among)
 
     def curves(self) -> dict[str, Floats]:
         taught = {tutor: outcomes.curve for tutor, outcomes in self.outcomes.items()}
@@ -82,6 +82,8 @@ class Assumption(NamedTuple):
 
     @property
     def shown_value(self) -> str:
+        if self.parameter == "memory" and self.value is None:
+            return "unlimited"
         numbers = self.value if isinstance(self.value, list) else [self.value]
         return ", ".join(f"{n:.3g}" if isinstance(n, float) else str(n).lower() for n in numbers)
 
@@ -123,11 +125,13 @@ class Comparison:
 
     @cached_property
     def reversals(self) -> list[Reversal]:
+        """Among so many pairs, a plain 95% interval would find some by chance."""
+        pairs = list(combinations(self.tutors, 2))
         return [
             Reversal(column.name, lower, higher, lead)
             for column in self.columns
-            for higher, lower in combinations(self.tutors, 2)
-            if (lead := column.lead(lower, higher)).low > 0
+            for higher, lower in pairs
+            if (lead := column.lead(lower, higher, len(pairs) * len(self.columns))).low > 0
         ]
 
     @property
@@ -140,22 +144,30 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        """One sentence on whether the ranking holds."""
+        """Who is best, and whether the ranking holds."""
         count, asked = len(self.columns), len(self.populations)
         where = f"{asked} population{'s' * (asked > 1)}"
         if count > asked:
             where += f" and {count - asked} variation{'s' * (count - asked > 1)}"
-        if count == 1 or len(self.tutors) == 1:
-            return "It takes two tutors and two populations to tell whether a ranking holds."
+        if len(self.tutors) == 1:
+            return "It takes two tutors to make a ranking."
+        first, second = self.ranking[:2]
+        assert first.lead is not None
+        best = (
+            f"{first.tutor} is best, ahead of {second.tutor} by {first.lead}."
+            if first.lead.low > 0
+            else f"{first.tutor} and {second.tutor} lead, and are too close to call."
+        )
+        if count == 1:
+            return f"{best} It takes two populations to tell whether the ranking holds."
         if not self.reversals:
-            return f"The ranking holds: across {where}, no tutor clearly beats one above it."
+            return f"{best} The ranking holds: across {where}, no tutor clearly beats one above it."
         changed = len({reversal.population for reversal in self.reversals})
-        first = self.tutors[0]
-        beaten = any(reversal.loser == first for reversal in self.reversals)
+        beaten = any(reversal.loser == first.tutor for reversal in self.reversals)
         return (
-            f"The ranking does not hold everywhere: across {where}, "
+            f"{best} The ranking does not hold everywhere: across {where}, "
             f"the order changes in {changed}. "
-            f"{first} is {'clearly beaten in some' if beaten else 'never clearly beaten'}."
+            f"{first.tutor} is {'clearly beaten in some' if beaten else 'never clearly beaten'}."
         )
 
     @property

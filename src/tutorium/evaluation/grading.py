@@ -1,7 +1,9 @@
 """Grading a file of explanations: in order, in flat memory, and on from where it stopped."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -10,18 +12,32 @@ from typing import Any
 
 from tutorium import teaching
 from tutorium.errors import InputError, MissingExtraError, ModelError
+from tutorium.evaluation import format_1
 from tutorium.evaluation.grading_rows import Entry, read_entries
 from tutorium.evaluation.mapping import Map
-from tutorium.evaluation.resumable import resumable
 from tutorium.explanation import Grader, GradeRequest
 from tutorium.explanation.backends import Models, load_models
 from tutorium.explanation.subjects import canonical_subject
+from tutorium.explanation.truth.judge import Judge, judge_for
+from tutorium.support.chat import is_declined
 from tutorium.support.files import StrPath
+from tutorium.support.journal import Journal
+from tutorium.support.outputs import Kind, Outputs
 from tutorium.support.progress import progress_bar
 
 __all__ = ["BatchSummary", "grade_file"]
 
 Result = dict[str, Any]
+
+_DECLINED = "the judge declined it"
+
+GRADES = Kind.rows(
+    "a file of grades from `tutorium grade`",
+    lambda row: (
+        row.keys() == {"id", "error", "versions"}
+        or (row.keys() >= {"id", "composite", "versions"} and "response" not in row)
+    ),
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +49,7 @@ class BatchSummary:
     passed: int
     mean_reward: float | None  # of the rows that were graded
     versions: Mapping[str, object]
+    declined: int = 0  # the errors that are a judge's refusals
 
 
 def grade_file(
@@ -40,36 +57,70 @@ def grade_file(
     out: StrPath,
     *,
     models: Models | None = None,
+    judge: Judge | str | None = None,
+    judge_url: str | None = None,
     subject: str | None = None,
     restart: bool = False,
-    rows_at_once: int = 1,
+    force: bool = False,
+    rows_at_once: int | None = None,
     map_tasks: Map = map,
 ) -> BatchSummary:
     """Write to `out` a row for each row of `source`: its grade, or what is wrong with it.
 
-    `subject` is for rows that name none. Only a GPU gains from several `rows_at_once`. A model's
-    failure raises `ModelError` and leaves `out` unfinished, as any interruption does; the same
-    call then goes on from the last whole row.
+    `subject` is for rows that name none. A GPU or a judge gains from several `rows_at_once`. A
+    model's failure raises `ModelError` and leaves `out` as it was, as any interruption does; the
+    same call then goes on from the last whole row. With `force`, `out` may be any file.
     """
     source, models, subject = Path(source), models or load_models(), canonical_subject(subject)
+    judge = judge_for(judge, judge_url)
+    if rows_at_once is None:
+        rows_at_once = judge.concurrency if judge else 1
     if rows_at_once < 1:
         raise InputError(f"rows_at_once must be at least 1, not {rows_at_once}")
     total = _count_rows(source)
-    if Path(out).exists() and Path(out).samefile(source):
-        raise InputError(f"{out} is the input; choose another file for the grades")
-    versions = teaching.versions(_grader(models))
-    job = {"input": _digest(source), "subject": subject, "versions": versions}
-    with resumable(out, job, restart=restart) as rows:
-        resumed = rows.done
+    with ExitStack() as stack:
+        outputs = stack.enter_context(Outputs(inputs=[source], force=force))
+        scratch = outputs.claim(out, GRADES)
+        versions = teaching.versions(_grader(models, judge))
+        job = {"input": _digest(source), "subject": subject, "versions": versions}
+        format_1.adopt_batch(Path(out), job, (entry.id for entry in read_entries(source)), restart)
+        journal = stack.enter_context(Journal.beside(out, job, restart=restart))
+        resumed = sum(1 for _ in _saved(journal))
         tasks = _chunks(islice(read_entries(source), resumed, total), rows_at_once)
-        results = map_tasks(partial(_grade_entries, models, versions, subject), tasks)
+        results = map_tasks(partial(_grade_entries, models, judge, versions, subject), tasks)
         with progress_bar("Grading", total - resumed, "row") as progress:
-            for result in chain.from_iterable(results):
-                rows.append(result)
+            for number, result in enumerate(chain.from_iterable(results), resumed):
+                journal.add(number, **result)
                 progress.update()
         if _digest(source) != job["input"]:
+            journal.discard()
             raise InputError(f"{source} changed while it was being graded")
-    return _summary(rows.written(), resumed, versions)
+        with scratch.open("w", encoding="ascii", newline="\n") as file:
+            file.writelines(json.dumps(result) + "\n" for result in _saved(journal))
+        summary = _summary(_saved(journal), resumed, versions)
+        if summary.declined and summary.mean_reward is None:
+            journal.discard()
+            raise ModelError(f"no row could be graded ({summary.first_error})")
+        if summary.declined and outputs.would_lose_rows(scratch):
+            raise ModelError(
+                f"the judge declined {summary.declined:,} of the rows, so {out} is kept; "
+                "--force replaces it, and --restart asks again"
+            )
+        if summary.mean_reward is None and outputs.would_lose_rows(scratch):
+            journal.discard()
+            raise InputError(f"no row could be graded, so {out} is kept ({summary.first_error})")
+        outputs.finish()
+        journal.discard()
+    return summary
+
+
+def _saved(journal: Journal) -> Iterator[Result]:
+    """The results so far, up to the first that is missing."""
+    wanted = 0
+    for number, result in journal.entries():
+        if number == wanted:
+            wanted += 1
+            yield result
 
 
 def _count_rows(path: Path) -> int:
@@ -103,15 +154,19 @@ def _chunks(entries: Iterator[Entry], size: int) -> Iterator[list[Entry]]:
 
 
 @lru_cache(maxsize=1)
-def _grader(models: Models) -> Grader:
+def _grader(models: Models, judge: Judge | None) -> Grader:
     """One for each process, so that a worker keeps its analysed sources from task to task."""
-    return Grader(models=models)
+    return Grader(models=models, judge=judge)
 
 
 def _grade_entries(
-    models: Models, versions: Mapping[str, object], subject: str | None, entries: Sequence[Entry]
+    models: Models,
+    judge: Judge | None,
+    versions: Mapping[str, object],
+    subject: str | None,
+    entries: Sequence[Entry],
 ) -> list[Result]:
-    grader = _grader(models)
+    grader = _grader(models, judge)
     if (own := teaching.versions(grader)) != versions:
         raise ModelError(f"a worker has {own}, but the job needs {versions}")
     return [result | {"versions": versions} for result in _results(grader, subject, entries)]
@@ -120,12 +175,14 @@ def _grade_entries(
 def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> list[Result]:
     try:
         grades = grader.grade_many([_request(entry, subject) for entry in entries])
-    except (ModelError, MissingExtraError, MemoryError):
-        raise
     except Exception as error:  # even a fault of ours on one text must not stop the job for good
+        declined = is_declined(error)
+        if isinstance(error, ModelError | MissingExtraError | MemoryError) and not declined:
+            raise
         if len(entries) > 1:  # find out which
             return [_results(grader, subject, [entry])[0] for entry in entries]
         cause = error if isinstance(error, InputError) else f"the grader failed: {error!r}"
+        cause = f"{_DECLINED}: {error}" if declined else cause
         return [{"id": entries[0].id, "error": f"line {entries[0].line}: {cause}"}]
     return [
         {"id": entry.id, **grade.to_dict()} for entry, grade in zip(entries, grades, strict=True)
@@ -136,21 +193,23 @@ def _request(entry: Entry, subject: str | None) -> GradeRequest:
     if (row := entry.row) is None:
         raise InputError(entry.problem)
     subject = row.subject or subject
-    return GradeRequest(row.source, row.response, subject, row.concepts, row.prerequisites)
+    return GradeRequest(row.source, row.response, subject, row.concepts, row.prerequisites, row.key)
 
 
 def _summary(
     results: Iterable[Result], resumed: int, versions: Mapping[str, object]
 ) -> BatchSummary:
-    graded = errors = passed = 0
+    graded = errors = declined = passed = 0
     reward, first_error = 0.0, None
     for result in results:
         if "error" in result:
             errors += 1
+            declined += result["error"].partition(": ")[2].startswith(_DECLINED)
             first_error = first_error or result["error"]
         else:
             graded += 1
             passed += result["passed"]
             reward += result["reward"]
     mean = reward / graded if graded else None
-    return BatchSummary(graded + errors, resumed, errors, first_error, passed, mean, versions)
+    rows = graded + errors
+    return BatchSummary(rows, resumed, errors, first_error, passed, mean, versions, declined)

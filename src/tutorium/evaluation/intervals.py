@@ -24,14 +24,20 @@ class Interval(NamedTuple):
         return f"{self.mean:.3f} [{self.low:.3f}, {self.high:.3f}]"
 
 
-def interval(values: ArrayLike, bounds: tuple[float, float] = (0.0, 1.0)) -> Interval:
-    """Student's t interval, kept within what the values can be. One value rules nothing out."""
+def interval(
+    values: ArrayLike, bounds: tuple[float, float] = (0.0, 1.0), *, among: int = 1
+) -> Interval:
+    """Student's t interval, kept within what the values can be. One value rules nothing out.
+
+    One interval `among` many is widened so that all of them hold together (Bonferroni).
+    """
     sample = np.asarray(values, np.float64)
     if sample.size == 0:
         raise InputError("there is nothing to average")
     mean, margin = float(sample.mean()), math.inf
     if sample.size > 1:
-        margin = t_quantile(sample.size - 1) * float(sample.std(ddof=1)) / math.sqrt(sample.size)
+        quantile = t_quantile(sample.size - 1, 1 - (1 - _LEVEL) / among)
+        margin = quantile * float(sample.std(ddof=1)) / math.sqrt(sample.size)
     return Interval(mean, max(mean - margin, bounds[0]), min(mean + margin, bounds[1]))
 
 
@@ -45,16 +51,16 @@ def lowest_share(values: ArrayLike, share: float) -> Interval:
     return interval(cut + np.minimum(sample - cut, 0.0) * sample.size / count)
 
 
-def t_quantile(freedom: int) -> float:
-    """Exact for one and two degrees of freedom, then a series that is within 0.2%.
+def t_quantile(freedom: int, level: float = _LEVEL) -> float:
+    """Exact for one and two degrees of freedom, then a series that is within 0.2% at 95%.
 
     SciPy has this, but would add a fifth to the base install.
     """
     if freedom == 1:
-        return math.tan(math.pi * _LEVEL / 2)
+        return math.tan(math.pi * level / 2)
     if freedom == 2:
-        return _LEVEL * math.sqrt(2 / (1 - _LEVEL**2))
-    z = NormalDist().inv_cdf((1 + _LEVEL) / 2)
+        return level * math.sqrt(2 / (1 - level**2))
+    z = NormalDist().inv_cdf((1 + level) / 2)
     terms = (
         (z**3 + z) / 4,
         (5 * z**5 + 16 * z**3 + 3 * z) / 96,

@@ -5,13 +5,13 @@ from functools import partial
 from typing import Any
 
 from tutorium import __version__
+from tutorium.core.seeds import MAX_SEED
 from tutorium.evaluation.intervals import Interval, interval
 from tutorium.evaluation.mapping import Map
 from tutorium.evaluation.playing import Outcomes, batch_size, play, play_untaught, plays_batches
 from tutorium.support.checks import whole_number
 from tutorium.support.progress import progress_bar
 from tutorium.tutoring import ENVIRONMENT, ENVIRONMENT_VERSION, Scenario
-from tutorium.tutoring.batch import MAX_SEED
 from tutorium.tutors import Tutor, make_tutor
 
 DEFAULT_EPISODES = 1000
@@ -47,10 +47,7 @@ class Evaluation:
             "steps": self.outcomes.steps,
             "unusable_replies": self.outcomes.unusable_replies,
             "seed": self.seed,
-            "students": scenario.students.name,
-            "curriculum": scenario.curriculum.name,
-            "max_steps": scenario.max_steps,
-            "reward": scenario.reward,
+            **scenario.settings(),
             "versions": versions(),
         }
 

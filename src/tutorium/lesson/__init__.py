@@ -1,6 +1,6 @@
 """lesson-env: the tutor chooses what to teach, and the student learns as well as it explains."""
 
-from tutorium.lesson.episode import ENVIRONMENT, ENVIRONMENT_VERSION, LessonEpisode, versions
+from tutorium.lesson.episode import LessonEpisode
 from tutorium.lesson.lessons import Lessons
 
-__all__ = ["ENVIRONMENT", "ENVIRONMENT_VERSION", "LessonEpisode", "Lessons", "versions"]
+__all__ = ["LessonEpisode", "Lessons"]

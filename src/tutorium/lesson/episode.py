@@ -5,7 +5,7 @@ from copy import deepcopy
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from tutorium import teaching
+from tutorium.core import BaseEpisode, Observation, StepResult
 from tutorium.course import Excerpt
 from tutorium.errors import EpisodeStateError
 from tutorium.explanation import Grade, GradeRequest
@@ -14,20 +14,18 @@ from tutorium.lesson.effect import Effect, effect_of
 from tutorium.lesson.lessons import TASK, Lessons
 from tutorium.student import Topic
 from tutorium.student.formulas import PREPARED_AT
-from tutorium.support.checks import unknown, validated
+from tutorium.support.checks import unknown
 from tutorium.teaching import SYSTEM_PROMPT, Explanation, grade_request
-from tutorium.teaching.episode import ExplanationLike, given_or_random
-from tutorium.tutoring import Action, Episode, Observation, StepResult
+from tutorium.teaching.episode import ExplanationLike, grade_now
+from tutorium.tutoring import Action, Episode
 from tutorium.tutoring.actions import ActionLike, as_action
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grader
 
-ENVIRONMENT = "lesson-env"
-ENVIRONMENT_VERSION = "v0"
 STEPS_A_TURN = 2
 
-Kind = Literal["action", "explanation"]
+StepKind = Literal["action", "explanation"]
 
 _CHOOSE = "Choose one of the topics, and how to teach it: send " + ", ".join(Action.model_fields)
 _STUDENT_FIELDS = (
@@ -40,17 +38,12 @@ _STUDENT_FIELDS = (
 )
 
 
-class _Choice(NamedTuple):
+class _TopicChosen(NamedTuple):
     action: Action
     excerpt: Excerpt
 
 
-def versions(grader: "Grader") -> dict[str, Any]:
-    """Everything that a result of this environment depends on."""
-    return teaching.versions(grader) | {"environment": f"{ENVIRONMENT}-{ENVIRONMENT_VERSION}"}
-
-
-class LessonEpisode:
+class LessonEpisode(BaseEpisode):
     """`lesson-env`: in each turn the tutor chooses what to teach, and then explains a passage.
 
     Actions: an `Action` on one of the lesson's topics, then an `Explanation`, or mappings with
@@ -61,45 +54,39 @@ class LessonEpisode:
     if all its other turns passed untaught. So stopping early earns just what skipping does.
     Start: the topics and the student that `seed` draws from `lessons`.
     End: after the last turn, or once the topics' mean mastery, which is the score, reaches 0.92.
-    Arguments: the `Lessons`, by default the bundled ones, and a seed, which is chosen at random
-    if left out.
+    Arguments: the `Lessons`, by default on the bundled train split, and a seed, which is chosen at
+    random if left out.
     """
 
     def __init__(self, lessons: Lessons | None = None, seed: int | None = None) -> None:
         self._lessons = Lessons() if lessons is None else lessons
-        self._seed = given_or_random(seed)
+        super().__init__(TASK.id, STEPS_A_TURN * self._lessons.turns, seed)
         self.plan = self._lessons.plan(self._seed)
         self._tutoring = Episode(self.plan.scenario, self._seed)
-        self._choice: _Choice | None = None
+        self._choice: _TopicChosen | None = None
         self._passages_heard: list[str] = []
         self._explained: list[tuple[float, Effect]] = []  # each with the grader's reward
         self._feedback: list[str] = []
-        self.score = self.untaught_score = self._score_if_left()
+        self._score = self.untaught_score = self._score_if_left()
 
     @property
-    def steps(self) -> int:
-        return STEPS_A_TURN * self._tutoring.steps + (self._choice is not None)
+    def turn(self) -> int:
+        return self._tutoring.steps
 
     @property
-    def done(self) -> bool:
-        return self._tutoring.done
-
-    @property
-    def total_reward(self) -> float:
-        return self.score - self.untaught_score
-
-    @property
-    def expects(self) -> Kind | None:
+    def expects(self) -> StepKind | None:
         if self.done:
             return None
         return "action" if self._choice is None else "explanation"
 
-    def step(self, action: ActionLike | ExplanationLike, grader: "Grader") -> StepResult:
+    def step(
+        self, action: ActionLike | ExplanationLike, grader: "Grader | None" = None
+    ) -> StepResult:
         """Take a step of either kind, grading an explanation here and now."""
         if self._choice is None:
             return self.choose(action)
         request = self.request(action)
-        return self.finish(request, grader.grade_many([request])[0])
+        return self.finish(request, grade_now(request, grader))
 
     def choose(self, action: object) -> StepResult:
         """The first step of a turn. The observation then has the passage."""
@@ -109,14 +96,14 @@ class LessonEpisode:
             topics = (f"{topic} (subject {subject})" for subject, topic in self.plan.topics)
             raise unknown("topic in this lesson", f"{chosen.subject}.{chosen.topic}", topics)
         excerpt = self._lessons.passage(chosen, self._seed, self._passages_heard)
-        self._choice = _Choice(chosen, excerpt)
-        return StepResult(self.observation(), 0.0, False, {})
+        self._choice = _TopicChosen(chosen, excerpt)
+        return self.advance(self._score)
 
     def request(self, action: object) -> GradeRequest:
         """The first half of an explanation's step, for a caller that grades in batches."""
         self._require("explanation", _kind_of(action))
         assert self._choice is not None
-        text = validated(Explanation, action, "action").explanation
+        text = self.checked(Explanation, action).explanation
         return grade_request(self._choice.excerpt, text)
 
     def finish(self, request: GradeRequest, grade: Grade) -> StepResult:
@@ -148,16 +135,14 @@ class LessonEpisode:
 
     def abandon(self) -> float:
         """End the episode as if its remaining turns had passed untaught. Gives its score."""
-        self._choice = None
-        return self._tutoring.abandon()
+        self._tutoring.abandon()
+        self._choice, self.steps, self.done = None, STEPS_A_TURN * self.turn, True
+        return self._score
 
     def observation(self) -> Observation:
         student = self._tutoring.observation()
-        observation: Observation = {
-            "task_id": TASK.id,
-            "step": self.steps,
-            "max_steps": STEPS_A_TURN * self._lessons.turns,
-            "turn": self._tutoring.steps,
+        observation = super().observation() | {
+            "turn": self.turn,
             "max_turns": self._lessons.turns,
             "expects": self.expects,
             "instructions": None if self.done else _CHOOSE,
@@ -177,39 +162,26 @@ class LessonEpisode:
                 "title": excerpt.title,
                 "passage": excerpt.text,
             }
-        if self.done:
-            observation["score"] = self.score
         return observation
 
-    def state(self) -> dict[str, Any]:
-        return self.observation() | {
-            "done": self.done,
-            "total_reward": self.total_reward,
-            "seed": self._seed,
-        }
-
-    def grade(self) -> dict[str, Any]:
-        """The score if no more is taught. The means are over all turns, with 0 for an untaught."""
-        turns = self._tutoring.steps if self.done else self._lessons.turns
+    def components(self) -> dict[str, float]:
+        """The means are over all turns, with 0 for an untaught one."""
+        turns = self.turn if self.done else self._lessons.turns
         untaught = [0.0] * (turns - len(self._explained))
         return {
-            "task_id": TASK.id,
-            "score": self.score,
-            "components": {
-                "untaught_score": self.untaught_score,
-                "explanation_reward": fmean([reward for reward, _ in self._explained] + untaught),
-                "quality": fmean([effect.quality for _, effect in self._explained] + untaught),
-                "turns_taught": float(len(self._explained)),
-            },
-            "complete": self.done,
+            "untaught_score": self.untaught_score,
+            "explanation_reward": fmean([reward for reward, _ in self._explained] + untaught),
+            "quality": fmean([effect.quality for _, effect in self._explained] + untaught),
+            "turns_taught": float(len(self._explained)),
         }
+
+    def bounds(self) -> dict[str, tuple[float, float]]:
+        return super().bounds() | {"quality": (-1, 1), "turns_taught": (0, self._lessons.turns)}
 
     def _end_turn(self, feedback: list[str], **info: Any) -> StepResult:
         self._choice, self._feedback = None, feedback
-        before, self.score = self.score, self._score_if_left()
-        if self.done:
-            info["score"] = self.score
-        return StepResult(self.observation(), self.score - before, self.done, info)
+        self.steps = STEPS_A_TURN * self.turn - 1  # a skipped turn counts as both its steps
+        return self.advance(self._score_if_left(), done=self._tutoring.done, **info)
 
     def _score_if_left(self) -> float:
         scenario = self.plan.scenario
@@ -227,9 +199,8 @@ class LessonEpisode:
             topic.topic, masteries[place], weak, student["engagement"], student["fatigue"]
         )
 
-    def _require(self, handled: Kind, sent: Kind | None = None) -> None:
-        if self.done:
-            raise EpisodeStateError("the lesson is over; reset to start another")
+    def _require(self, handled: StepKind, sent: StepKind | None = None) -> None:
+        self.require_open()
         if self.expects == handled and sent in (handled, None):
             return
         if self._choice is None:
@@ -243,7 +214,7 @@ class LessonEpisode:
         )
 
 
-def _kind_of(action: object) -> Kind | None:
+def _kind_of(action: object) -> StepKind | None:
     """None for what has the fields of both kinds or of neither, which is left to validation."""
     if isinstance(action, Action | Explanation):
         action = action.model_dump()

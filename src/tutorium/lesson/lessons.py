@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from tutorium.course import Excerpt, load_course
+from tutorium.course.store import in_split
 from tutorium.errors import InputError
 from tutorium.lesson.syllabus import at_difficulty, curriculum_for, passages_by_topic
 from tutorium.student import Curriculum, Population, Topic, load_curriculum, load_population
@@ -28,7 +29,7 @@ TASK = Task(
     success_threshold=0.35,
 )
 
-_REMEDY = "tutorium ingest FILE --topic TOPIC"
+_REMEDY = "tutorium ingest with --students FILE, --curriculum FILE or --topic TOPIC"
 
 logger = logging.getLogger("tutorium.lesson")
 
@@ -45,7 +46,7 @@ class Lessons:
     """A course, a curriculum and a population, from which each seed draws one lesson.
 
     `course` is a file from `tutorium ingest`, or None for the bundled course.
-    `split` is "train", "test" or None for all of its passages.
+    `split` is "train", "test", or "all" or None for both.
     `curriculum` is a file or a `Curriculum`. By default it is the population's; or the bundled
     one, if the course's topics are among its own; or else the course's topics, unlinked.
     `students` is a preset's name, a file or a `Population`.
@@ -54,7 +55,7 @@ class Lessons:
     def __init__(
         self,
         course: StrPath | None = None,
-        split: str | None = None,
+        split: str | None = "train",
         *,
         curriculum: StrPath | Curriculum | None = None,
         students: StrPath | Population | None = None,
@@ -62,14 +63,35 @@ class Lessons:
     ) -> None:
         self.turns = TURNS if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
         self.students = load_population(TASK.students if students is None else students)
-        excerpts = load_course(course, split)
+        self._name = course or "the bundled course"
+        self._course = excerpts = load_course(course)
         chosen = self.students.curriculum if curriculum is None else curriculum
         self.curriculum = curriculum_for(excerpts) if chosen is None else load_curriculum(chosen)
         self.students.parameters(self.curriculum)  # refuses students who do not fit it
+        self._topics: set[int] = set()
+        self._use("all")
+        self._topics = set(self._passages)
+        if chosen is not None:
+            self._warn_of_topics()
+        if course is not None:
+            self._warn_of_rows()
+        self._use(split)
+
+    def _use(self, split: str | None) -> None:
+        excerpts = in_split(self._course, split, self._name)
         self._passages = passages_by_topic(excerpts, self.curriculum)
-        self._check_topics(course or "the bundled course", warn=chosen is not None and not split)
-        if course is not None and not split:
-            self._check_rows(course, excerpts)
+        if not self._passages:
+            where = f" in the {split} split" if self._topics else ""
+            topics = listed([topic.topic for topic in self.curriculum.topics])
+            raise InputError(
+                f"{self._name} has no passage for any topic of the curriculum ({topics}){where}; "
+                f"a lesson needs a course whose rows name them: {_REMEDY}"
+            )
+        if held := [
+            self.curriculum.topics[n].topic for n in sorted(self._topics - {*self._passages})
+        ]:
+            message = "%s: the %s split has no passage for %s; the split all has"
+            logger.warning(message, self._name, split, listed(held))
         self._linked: dict[int, set[int]] = {number: set() for number in self._passages}
         for later in self._passages:
             for earlier in self._passages.keys() & self.curriculum.earlier_topics[later]:
@@ -81,11 +103,11 @@ class Lessons:
         """Every passage that belongs to a topic."""
         return [excerpt for excerpts in self._passages.values() for excerpt in excerpts]
 
-    def varied(self, students: Population | None = None, turns: int | None = None) -> "Lessons":
-        """The same lessons for other students or of another length, with no file read again."""
+    def varied(self, split: str, students: Population | None, turns: int) -> "Lessons":
+        """The same course with other choices, and with no file read again."""
         other = copy(self)
-        other.students = students or self.students
-        other.turns = self.turns if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
+        other.students, other.turns = students or self.students, turns
+        other._use(split)
         return other
 
     def plan(self, seed: int) -> Plan:
@@ -147,26 +169,22 @@ class Lessons:
             for name, values in self.students.topics.items()
             if (topic := self.curriculum.topics[self.curriculum.find(name)]) in topics
         }
-        students = self.students.model_copy(update={"curriculum": None, "topics": own_values})
+        students = self.students.model_copy(
+            update={"curriculum": None, "topics": own_values, "items": (), "item_families": ()}
+        )
         return Scenario(TASK, students=students, curriculum=curriculum, max_steps=self.turns)
 
-    def _check_topics(self, course: StrPath, *, warn: bool) -> None:
+    def _warn_of_topics(self) -> None:
         topics = self.curriculum.topics
-        missing = [topic.topic for n, topic in enumerate(topics) if n not in self._passages]
-        if not self._passages:
-            raise InputError(
-                f"{course} has no passage for any topic of the curriculum ({listed(missing)}); "
-                f"a lesson needs a course whose rows name them: {_REMEDY}"
-            )
-        if missing and warn:
+        if missing := [topic.topic for n, topic in enumerate(topics) if n not in self._passages]:
             message = "%s has no passage for %d of the %d topics, so no lesson has them: %s"
-            logger.warning(message, course, len(missing), len(topics), listed(missing))
+            logger.warning(message, self._name, len(missing), len(topics), listed(missing))
 
-    def _check_rows(self, course: StrPath, excerpts: Sequence[Excerpt]) -> None:
+    def _warn_of_rows(self) -> None:
         used = {excerpt.id for excerpt in self.excerpts}
-        if unused := [excerpt.id for excerpt in excerpts if excerpt.id not in used]:
+        if unused := [excerpt.id for excerpt in self._course if excerpt.id not in used]:
             message = "%s: no lesson has the rows that fit no topic (%s); name theirs: %s"
-            logger.warning(message, course, listed(unused), _REMEDY)
+            logger.warning(message, self._name, listed(unused), _REMEDY)
 
 
 def _lot(seed: int, name: object) -> bytes:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterable
 
-from tutorium.explanation.markup import answer_spans, read_page
 from tutorium.explanation.scales import ramp
-from tutorium.explanation.words import is_content, stem, tokens, word_pairs
+from tutorium.explanation.text.markup import read_page
+from tutorium.explanation.text.tokens import tokens
+from tutorium.explanation.text.words import is_content, stem, word_pairs
+from tutorium.support.answers import answer_spans
 
 Wording = frozenset[tuple[str, ...]]
 

@@ -4,27 +4,34 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import cache, partial
+from typing import cast
 
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
 
+from tutorium.core import environments
+from tutorium.core.spec import AnyEnvironment
 from tutorium.errors import TutoriumError
 from tutorium.explanation import Grader
-from tutorium.server.access import OPEN_ROUTES, RequireToken
-from tutorium.server.environment import AnyEnvironment
+from tutorium.explanation.options import GraderOptions
+from tutorium.server.access import OPEN_ROUTES, add_guards
 from tutorium.server.failures import Refusal, failure_of
+from tutorium.server.grade_batch import add_grade_batch
 from tutorium.server.grading import Grading
-from tutorium.server.lesson import LessonEnvironment
 from tutorium.server.mcp import Mcp, add_mcp_routes
+from tutorium.server.metrics import add_metrics
+from tutorium.server.next_item import add_next_item
 from tutorium.server.playground import PAGE_PATHS, add_playground
 from tutorium.server.routes import add_description_routes, add_episode_routes
 from tutorium.server.sessions import SessionStore
 from tutorium.server.settings import Settings
 from tutorium.server.sockets import add_sockets
 from tutorium.server.task_api import add_task_api
-from tutorium.server.teaching import TeachingEnvironment
-from tutorium.server.tutoring import Classroom, TutoringEnvironment
 from tutorium.server.wire import answer
+from tutorium.student import Curriculum
+from tutorium.teaching.environment import TeachingEnvironment
+from tutorium.tutoring.environment import TutoringEnvironment
+from tutorium.tutoring.tasks import DEFAULT_TASK
 
 # OpenEnv's validator reads the OpenAPI document's version as that of its protocol.
 PROTOCOL_VERSION = "1.0.0"
@@ -37,43 +44,41 @@ def create_app(settings: Settings | None = None, *, grader: Grader | None = None
     Sessions live in this process, so run it with one worker.
     """
     settings = settings or Settings.from_environment()
-    grading = Grading(grader or _grader(settings), settings.max_waiting)
-    classroom = Classroom(settings)
-    environments: dict[str, AnyEnvironment] = {
-        "": TutoringEnvironment(classroom),
-        "/explain": TeachingEnvironment(settings.course, grading),
-        "/lesson": LessonEnvironment(settings.course, classroom, grading),
-    }
-
-    sessions = SessionStore(settings.max_sessions, settings.session_timeout)
-    apps = {path: _app_for(one, sessions, settings) for path, one in environments.items()}
-    root = apps[""]
+    grading = Grading(grader or settings.part(GraderOptions).grader(), settings.max_waiting)
+    served = {spec.path: spec(settings.part(spec.options)) for spec in environments()}
+    sessions = SessionStore(settings.max_sessions, settings.session_timeout, grading.grade)
+    apps = {path: _app_for(one, sessions, settings) for path, one in served.items()}
+    root, tutoring = apps[""], cast(TutoringEnvironment, served[""])
+    _add_curriculum(root, tutoring)
+    add_next_item(root, tutoring.students)
+    add_grade_batch(apps[TeachingEnvironment.path], grading)
     for path, app in apps.items():
-        app.state.environments = {one.name: where or "/" for where, one in environments.items()}
+        app.state.environments = {one.id: where or "/" for where, one in served.items()}
         if app is not root:
             root.mount(path, app)
-    add_playground(root, environments[""], sessions, grading)
-    if settings.token is not None:
-        open_paths = {*PAGE_PATHS, *(path + route for path in apps for route in OPEN_ROUTES)}
-        root.add_middleware(RequireToken, token=settings.token, open_paths=open_paths)
+    add_playground(root, served, sessions, grading)
+    add_metrics(root, grading.metrics)
+    open_paths = {*PAGE_PATHS, *(path + route for path in apps for route in OPEN_ROUTES)}
+    add_guards(root, settings, open_paths)
 
-    chores = [environment.warm_up for environment in environments.values()]
+    chores = [environment.warm_up for environment in served.values()]
     if settings.preload:
         chores.append(grading.load_models)
     root.state.warm_up = cache(partial(_do_all, chores))
     return root
 
 
-def _grader(settings: Settings) -> Grader:
-    return Grader(
-        folder=settings.models, device=settings.device, threads=settings.threads, nli=settings.nli
-    )
+def _add_curriculum(app: FastAPI, tutoring: TutoringEnvironment) -> None:
+    @app.get("/curriculum", tags=["about"])
+    async def curriculum(task_id: str = DEFAULT_TASK) -> Curriculum:
+        """The subjects and topics, with the prerequisites that hold in the task."""
+        return tutoring.scenario(task_id).curriculum
 
 
 def _app_for(environment: AnyEnvironment, sessions: SessionStore, settings: Settings) -> FastAPI:
     app = FastAPI(
-        title=environment.name,
-        description=environment.description,
+        title=environment.id,
+        description=environment.description(),
         version=PROTOCOL_VERSION,
         redoc_url=None,
         lifespan=_warming_up,
@@ -86,7 +91,6 @@ def _app_for(environment: AnyEnvironment, sessions: SessionStore, settings: Sett
         app.router.dependencies.append(Depends(HTTPBearer(auto_error=False)))
     add_episode_routes(app, environment, sessions)
     add_description_routes(app, environment)
-    environment.add_routes(app)
     add_mcp_routes(app, environment, sessions, mcp)
     add_task_api(app, environment)
     return app

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field, StrictInt
 from pydantic_core import to_json
 
 from tutorium import __version__
+from tutorium.core.spec import AnyEnvironment
+from tutorium.core.wire import SESSION_HEADER, Json
 from tutorium.errors import EpisodeStateError, InputError
-from tutorium.integrations.openenv.models import SESSION_HEADER
-from tutorium.server.environment import AnyEnvironment
 from tutorium.server.failures import MalformedJsonError, failure_of
 from tutorium.server.sessions import Session, SessionStore
-from tutorium.server.wire import Json, answer, documented_body, read_json
+from tutorium.server.wire import answer, documented_body, read_json
 from tutorium.support.checks import unknown, validated
 
 MCP_SESSION_HEADER = "Mcp-Session-Id"
@@ -32,7 +32,7 @@ class Call(BaseModel):
     id: str | StrictInt | None = None
 
 
-class Parameters(BaseModel):
+class CallParameters(BaseModel):
     """The parameters of all our methods together. `session_id` is OpenEnv's addition."""
 
     session_id: str | None = None
@@ -61,7 +61,7 @@ class Mcp:
         self._tools = {
             "start_episode": (
                 "Start an episode, unless one is running.",
-                environment.reset_arguments.model_json_schema(),
+                environment.reset_schema(),
             ),
             "observe": ("See the episode as it stands.", {"type": "object", "properties": {}}),
         } | {
@@ -82,36 +82,36 @@ class Mcp:
                 METHOD_NOT_FOUND, unknown("method", call.method, self._methods), call.id
             )
         try:
-            parameters = validated(Parameters, call.params or {}, "params")
+            parameters = validated(CallParameters, call.params or {}, "params")
             result = await self._methods[call.method](parameters, session_id)
         except Exception as error:
             code = INVALID_PARAMS if isinstance(error, InputError) else SERVER_ERROR
             return rpc_error(code, error, call.id)
         return {"jsonrpc": "2.0", "id": call.id, "result": result}
 
-    async def _initialize(self, parameters: Parameters, session_id: str | None) -> Json:
+    async def _initialize(self, parameters: CallParameters, session_id: str | None) -> Json:
         asked = parameters.protocol_version
         return {
             "protocolVersion": asked if asked in PROTOCOL_VERSIONS else PROTOCOL_VERSIONS[0],
             "capabilities": {"tools": {}},
-            "serverInfo": {"name": self._environment.name, "version": __version__},
-            "instructions": self._environment.description,
+            "serverInfo": {"name": self._environment.id, "version": __version__},
+            "instructions": self._environment.description(),
         } | await self._open_session(parameters, session_id)
 
-    async def _ping(self, parameters: Parameters, session_id: str | None) -> Json:
+    async def _ping(self, parameters: CallParameters, session_id: str | None) -> Json:
         return {}
 
-    async def _open_session(self, parameters: Parameters, session_id: str | None) -> Json:
+    async def _open_session(self, parameters: CallParameters, session_id: str | None) -> Json:
         return {"session_id": session_id or self._sessions.open(self._environment)}
 
-    async def _close_session(self, parameters: Parameters, session_id: str | None) -> Json:
+    async def _close_session(self, parameters: CallParameters, session_id: str | None) -> Json:
         if parameters.session_id is None:
             raise InputError("params: session_id is required")
         self._sessions.find(self._environment, parameters.session_id)
         self._sessions.close(parameters.session_id)
         return {"session_id": parameters.session_id, "closed": True}
 
-    async def _list_tools(self, parameters: Parameters, session_id: str | None) -> Json:
+    async def _list_tools(self, parameters: CallParameters, session_id: str | None) -> Json:
         return {
             "tools": [
                 {"name": name, "description": description, "inputSchema": schema}
@@ -119,7 +119,7 @@ class Mcp:
             ]
         }
 
-    async def _call_tool(self, parameters: Parameters, session_id: str | None) -> Json:
+    async def _call_tool(self, parameters: CallParameters, session_id: str | None) -> Json:
         if parameters.name not in self._tools:
             raise unknown("tool", parameters.name, self._tools)
         named = session_id if parameters.session_id is None else parameters.session_id

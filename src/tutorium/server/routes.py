@@ -5,16 +5,18 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 
 from tutorium import __version__
-from tutorium.integrations.openenv.models import (
+from tutorium.core.spec import AnyEnvironment
+from tutorium.core.wire import (
     SESSION_HEADER,
+    Arguments,
+    EpisodeState,
+    Json,
     Result,
     Score,
-    State,
     TaskDescriptor,
 )
-from tutorium.server.environment import AnyEnvironment
 from tutorium.server.sessions import Session, SessionStore
-from tutorium.server.wire import Arguments, Json, answer, documented_body, read, read_json
+from tutorium.server.wire import answer, documented_body, read, read_json
 
 _IN_SESSION = {
     "parameters": [
@@ -37,8 +39,8 @@ class StepRequest(Arguments):
 
 def add_description_routes(app: FastAPI, environment: AnyEnvironment) -> None:
     description = {
-        "name": environment.name,
-        "description": environment.description,
+        "name": environment.id,
+        "description": environment.description(),
         "version": environment.version,
     }
 
@@ -47,7 +49,7 @@ def add_description_routes(app: FastAPI, environment: AnyEnvironment) -> None:
         """What this environment is, and where the server's others are."""
         return description | {
             "package_version": __version__,
-            "tasks": [task.id for task in environment.tasks()],
+            "tasks": [task.id for task in environment.tasks],
             "environments": app.state.environments,
         }
 
@@ -61,7 +63,7 @@ def add_description_routes(app: FastAPI, environment: AnyEnvironment) -> None:
 
     @app.get("/tasks", tags=["about"])
     async def tasks() -> list[TaskDescriptor]:
-        return environment.tasks()
+        return list(environment.tasks)
 
     @app.get("/schema", tags=["about"])
     async def schema() -> Json:
@@ -69,13 +71,13 @@ def add_description_routes(app: FastAPI, environment: AnyEnvironment) -> None:
         return {
             "action": environment.action_schema(),
             "observation": environment.observation.model_json_schema(),
-            "state": State.model_json_schema(),
+            "state": EpisodeState.model_json_schema(),
         }
 
 
 def add_episode_routes(app: FastAPI, environment: AnyEnvironment, sessions: SessionStore) -> None:
     result = Result.__class_getitem__(environment.observation)
-    reset_body = documented_body(environment.reset_arguments.model_json_schema(), required=False)
+    reset_body = documented_body(environment.reset_schema(), required=False)
     step_body = documented_body(
         {
             "type": "object",
@@ -103,7 +105,7 @@ def add_episode_routes(app: FastAPI, environment: AnyEnvironment, sessions: Sess
         body = await read(request, StepRequest)
         return answer((await session_of(request).step(body.action))._asdict())
 
-    @app.get("/state", tags=["episode"], response_model=State, openapi_extra=_IN_SESSION)
+    @app.get("/state", tags=["episode"], response_model=EpisodeState, openapi_extra=_IN_SESSION)
     async def state(request: Request) -> Response:
         return answer(session_of(request).state())
 

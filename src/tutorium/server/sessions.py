@@ -9,26 +9,25 @@ from collections import OrderedDict
 from time import monotonic
 from typing import Any
 
+from tutorium.core import BaseEpisode, StepResult
+from tutorium.core.spec import AnyEnvironment, GradeLater
+from tutorium.core.wire import Json
 from tutorium.errors import EpisodeStateError
-from tutorium.server.environment import AnyEnvironment, Playable
 from tutorium.server.failures import BusyError, UnknownSessionError
-from tutorium.server.wire import Json
-from tutorium.support.checks import validated
-from tutorium.tutoring import StepResult
 
 _ID_BYTES = 24
 
 
 class Session:
-    def __init__(self, environment: AnyEnvironment) -> None:
-        self.environment = environment
+    def __init__(self, environment: AnyEnvironment, grade: GradeLater) -> None:
+        self.environment, self._grade = environment, grade
         self.last_used = monotonic()
         self.lock = asyncio.Lock()
-        self._episode: Playable | None = None
+        self._episode: BaseEpisode | None = None
         self._episode_id: str | None = None
 
     @property
-    def episode(self) -> Playable:
+    def episode(self) -> BaseEpisode:
         if self._episode is None:
             raise EpisodeStateError("no episode has started; call reset first")
         return self._episode
@@ -42,9 +41,7 @@ class Session:
         return self._episode is not None and not self._episode.done
 
     async def reset(self, data: object) -> StepResult:
-        arguments = validated(
-            self.environment.reset_arguments, {} if data is None else data, "reset"
-        )
+        arguments = self.environment.checked_reset({} if data is None else data)
         async with self.lock:
             self._episode = self.environment.start(arguments)
             self._episode_id = arguments.episode_id
@@ -55,7 +52,7 @@ class Session:
             action.pop("metadata", None)  # OpenEnv's typed actions all carry it
         async with self.lock:
             try:
-                return await self.environment.step(self.episode, action)
+                return await self.environment.step(self.episode, action, self._grade)
             finally:
                 self.last_used = monotonic()  # waiting for the grader is not idleness
 
@@ -67,8 +64,8 @@ class Session:
 class SessionStore:
     """Every environment's private sessions, under one cap, and each one's shared session."""
 
-    def __init__(self, capacity: int, timeout: float) -> None:
-        self.capacity, self.timeout = capacity, timeout
+    def __init__(self, capacity: int, timeout: float, grade: GradeLater) -> None:
+        self.capacity, self.timeout, self._grade = capacity, timeout, grade
         self._private: OrderedDict[str, Session] = OrderedDict()  # least recently used first
         self._shared: dict[AnyEnvironment, Session] = {}
 
@@ -79,14 +76,14 @@ class SessionStore:
                 f"all {self.capacity} sessions are in use; close one, or raise --max-sessions"
             )
         session_id = secrets.token_hex(_ID_BYTES)
-        self._private[session_id] = Session(environment)
+        self._private[session_id] = Session(environment, self._grade)
         return session_id
 
     def find(self, environment: AnyEnvironment, session_id: str | None) -> Session:
         """The session, which now counts as used. Without an id, the shared one."""
         if session_id is None:
             if environment not in self._shared:
-                self._shared[environment] = Session(environment)
+                self._shared[environment] = Session(environment, self._grade)
             return self._shared[environment]
         session = self._private.get(session_id)
         if session is None or self._expired(session):
@@ -98,7 +95,7 @@ class SessionStore:
             session.environment = environment
         elif session.environment is not environment:
             raise UnknownSessionError(
-                f"the session belongs to {session.environment.name}, not to {environment.name}"
+                f"the session belongs to {session.environment.id}, not to {environment.id}"
             )
         session.last_used = monotonic()
         self._private.move_to_end(session_id)

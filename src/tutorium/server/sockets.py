@@ -7,15 +7,15 @@ from contextlib import suppress
 from fastapi import FastAPI, WebSocket, WebSocketDisconnect
 from pydantic_core import to_json
 
+from tutorium.core import StepResult
+from tutorium.core.spec import AnyEnvironment
+from tutorium.core.wire import SESSION_HEADER, Json
 from tutorium.errors import InputError
-from tutorium.integrations.openenv.models import SESSION_HEADER
-from tutorium.server.environment import AnyEnvironment
 from tutorium.server.failures import UnknownSessionError, UnknownTypeError, failure_of
 from tutorium.server.mcp import PARSE_ERROR, SERVER_ERROR, Mcp, rpc_error
 from tutorium.server.sessions import Session, SessionStore
-from tutorium.server.wire import MAX_REQUEST_BYTES, Json, parse, require_within
+from tutorium.server.wire import MAX_REQUEST_BYTES, parse, require_within
 from tutorium.support.checks import unknown
-from tutorium.tutoring import StepResult
 
 MESSAGE_TYPES = ("reset", "step", "state", "close", "mcp")
 

@@ -1,12 +1,16 @@
 """OpenEnv's task API: fixed lists of episodes, each given as the arguments of its reset."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from fastapi import FastAPI, Request, Response
 from pydantic import Field, StrictInt
 
-from tutorium.server.environment import AnyEnvironment
-from tutorium.server.wire import Arguments, Json, answer, documented_body, read
+from tutorium.core.seeds import SEEDS
+from tutorium.core.spec import AnyEnvironment
+from tutorium.core.wire import Arguments, Json
+from tutorium.errors import InputError
+from tutorium.server.wire import answer, documented_body, read
 from tutorium.support.checks import unknown, whole_number
 
 
@@ -24,7 +28,11 @@ class RangeRequest(SplitRequest):
 
 
 def add_task_api(app: FastAPI, environment: AnyEnvironment) -> None:
-    name, splits = environment.name, environment.splits()
+    name = environment.id
+    splits: dict[str, Sequence[Json]] = {}
+    for purpose in SEEDS:
+        with suppress(InputError):  # a course may put all its rows in the other split
+            splits[purpose] = environment.resets(purpose)
 
     def tasks_in(split: str) -> Sequence[Json]:
         if split not in splits:

@@ -4,46 +4,24 @@ Routes read their own bodies. That spares a step FastAPI's second pass over ever
 lets `curl -d` work without a content type.
 """
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 
 from fastapi import Request, Response
-from pydantic import BaseModel, ConfigDict, model_validator
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
+from tutorium.core.wire import Json
 from tutorium.errors import InputError
-from tutorium.server.failures import MalformedJsonError, TooLargeError
-from tutorium.support.checks import Model, unknown, validated
+from tutorium.server.failures import TooLargeError
+from tutorium.server.json_text import ValueCounter, decode
+from tutorium.support.checks import Model, validated
 from tutorium.support.files import MEGABYTE
 
 MAX_REQUEST_BYTES = 4 * MEGABYTE
-
-Json = dict[str, Any]
-
-
-class Arguments(BaseModel):
-    """A request's fields. A misspelt one is refused, since ignoring a seed would spoil a run."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_fields(cls, data: object) -> Json:
-        if not isinstance(data, dict):
-            raise ValueError(
-                f"expected a JSON object; its fields are {', '.join(cls.model_fields)}"
-            )
-        fields = cls._respelled(data)
-        for name in fields:
-            if name not in cls.model_fields:
-                raise unknown("field", name, cls.model_fields)
-        return {name: value for name, value in fields.items() if value is not None}
-
-    @classmethod
-    def _respelled(cls, data: Json) -> Json:
-        """`data` with other spellings of a field turned into its name."""
-        return data
+MAX_REQUEST_VALUES = 20_000
+_CHUNK_BYTES = 64 * 1024
 
 
 def require_within(size: int, limit: int) -> None:
@@ -51,24 +29,41 @@ def require_within(size: int, limit: int) -> None:
         raise TooLargeError(f"the request is larger than the limit of {limit / MEGABYTE:g} MB")
 
 
-def parse(data: bytes | bytearray) -> Any:
-    try:
-        return from_json(data.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
-    except ValueError as error:
-        raise MalformedJsonError(f"malformed JSON: {error}") from error
+def parse(data: bytes) -> Any:
+    """JSON that has arrived whole, such as a socket's message."""
+    if len(data) > MAX_REQUEST_VALUES:
+        values = ValueCounter()
+        for start in range(0, len(data), _CHUNK_BYTES):
+            values.feed(data[start : start + _CHUNK_BYTES])
+            _require_few(values, MAX_REQUEST_VALUES)
+    return decode(data)
 
 
-async def read_json(request: Request, limit: int = MAX_REQUEST_BYTES) -> Any:
-    """The body, read no further than `limit`. No body at all counts as `{}`."""
+async def read_json(
+    request: Request, limit: int = MAX_REQUEST_BYTES, most_values: int = MAX_REQUEST_VALUES
+) -> Any:
+    """The body, kept no further than its limits. No body at all counts as `{}`."""
     require_within(int(request.headers.get("content-length", 0)), limit)
-    body = bytearray()
+    body, size, values = bytearray(), 0, ValueCounter()
     try:
         async for chunk in request.stream():
-            body += chunk
-            require_within(len(body), limit)
+            size += len(chunk)
+            require_within(size, limit)
+            # Past the limit the rest is still read, since most clients listen only after sending.
+            if values.count <= most_values:
+                values.feed(chunk)
+                body += chunk
     except ClientDisconnect as error:
         raise InputError("the request was cut short") from error
-    return parse(body) if body.strip() else {}
+    _require_few(values, most_values)
+    if not body or body.isspace():
+        return {}
+    return decode(body) if size < MEGABYTE else await asyncio.to_thread(decode, body)
+
+
+def _require_few(values: ValueCounter, limit: int) -> None:
+    if values.count > limit:
+        raise TooLargeError(f"the request holds more than the limit of {limit:,} JSON values")
 
 
 async def read(request: Request, model: type[Model]) -> Model:

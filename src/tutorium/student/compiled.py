@@ -13,13 +13,13 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 # Every file whose functions or constants end up inside compiled code.
 _SOURCES = (
-    *(f"student/{name}" for name in ("dynamics", "elementary", "formulas", "randomness", "state")),
+    *(f"student/{name}" for name in ("dynamics", "exp_log", "formulas", "randomness", "state")),
     *(f"tutoring/{name}" for name in ("kernel", "measures", "rewards", "state", "vectors")),
 )
 # Likewise for the tutors' compiled code, which the simulator's does not depend on.
 _TUTOR_SOURCES = (
     *(f"tutors/{name}" for name in ("belief", "expectations")),
-    *(f"tutors/planning/{name}" for name in ("methods", "mind", "rollouts")),
+    *(f"tutors/planning/{name}" for name in ("methods", "imagined_students", "rollouts")),
 )
 
 

@@ -3,9 +3,12 @@
 import graphlib
 import hashlib
 import json
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
@@ -14,11 +17,21 @@ from tutorium.support.checks import unknown, validated
 from tutorium.support.files import StrPath
 from tutorium.support.settings import format_version, read_settings
 
+if TYPE_CHECKING:
+    from tutorium.student.population import Population
+
 MAX_SUBJECTS = 100
 MAX_TOPICS = 5_000
 MAX_PREREQUISITES_A_TOPIC = 100
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+
+
+def name_key(name: str) -> str:
+    """Case, spacing, the width of letters and a closing full stop do not make another name."""
+    return (
+        " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".") or name
+    )
 
 
 class Topic(NamedTuple):
@@ -27,6 +40,16 @@ class Topic(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.subject}.{self.topic}"
+
+
+@dataclass(frozen=True)
+class _Audience:
+    """Who learns a curriculum is no part of it, so this is never compared or copied."""
+
+    students: "Population | None" = field(default=None, compare=False, repr=False)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 class Curriculum(BaseModel):
@@ -45,6 +68,17 @@ class Curriculum(BaseModel):
     prerequisites: dict[
         Name, Annotated[tuple[Name, ...], Field(max_length=MAX_PREREQUISITES_A_TOPIC)]
     ] = Field(default_factory=dict, max_length=MAX_TOPICS)
+    _audience: _Audience = _Audience()
+
+    @property
+    def students(self) -> "Population | None":
+        """Those of the population or scenario that this came from, for a tutor to expect."""
+        return self._audience.students
+
+    def for_students(self, students: "Population") -> Self:
+        copy = self.model_copy()
+        copy._audience = _Audience(students)
+        return copy
 
     @cached_property
     def topics(self) -> tuple[Topic, ...]:
@@ -86,6 +120,19 @@ class Curriculum(BaseModel):
             choices = " or ".join(str(self.topics[number]) for number in numbers)
             raise InputError(f"the topic {name!r} is ambiguous; write {choices}")
         return numbers[0]
+
+    def short_name(self, number: int) -> str:
+        """The topic's name, with its subject only where that is needed to find it."""
+        topic = self.topics[number]
+        return topic.topic if self._spellings[topic.topic] == [number] else str(topic)
+
+    def by_subject(self, values: Iterable[Any]) -> dict[str, dict[str, Any]]:
+        """A value for each of `topics`, by subject and topic."""
+        remaining = iter(values)
+        return {
+            subject: dict(zip(topics, remaining, strict=False))
+            for subject, topics in self.subjects.items()
+        }
 
     def without_prerequisites(self) -> "Curriculum":
         return Curriculum(name=self.name, subjects=self.subjects)

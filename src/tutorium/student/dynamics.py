@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tutorium.student import formulas
 from tutorium.student.compiled import compiled, inlined
-from tutorium.student.elementary import exp
+from tutorium.student.exp_log import exp
 from tutorium.student.formulas import HIGHEST_MASTERY, LOWEST_MASTERY, MEMORY_FLOOR, clip
 from tutorium.student.randomness import draw_bell, draw_uniform
 from tutorium.student.state import (

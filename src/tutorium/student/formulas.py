@@ -3,7 +3,7 @@
 import math
 
 from tutorium.student.compiled import inlined
-from tutorium.student.elementary import exp, log
+from tutorium.student.exp_log import exp, log
 
 VIDEO, PRACTICE, QUIZ, REVISION = range(4)
 EASY, MEDIUM, HARD = range(3)

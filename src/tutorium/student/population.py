@@ -1,5 +1,6 @@
 """A population: the distribution from which each episode draws its student."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -7,11 +8,15 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from tutorium.errors import InputError
-from tutorium.student.curriculum import Curriculum
+from tutorium.student.curriculum import Curriculum, load_curriculum
 from tutorium.student.state import TOPIC, TRAITS, Parameters
 from tutorium.support.checks import unknown, validated
-from tutorium.support.files import StrPath
+from tutorium.support.files import MEGABYTE, StrPath
 from tutorium.support.settings import format_version, read_settings
+
+FORMAT = 2
+ITEM_FIELDS = ("items", "item_families", "new_item_variance")
+MAX_BYTES = 1_000 * MEGABYTE  # of JSON, which may hold an item for each row of a log
 
 
 def _ascending(levels: tuple[float, float, float]) -> tuple[float, float, float]:
@@ -28,6 +33,22 @@ Difficulties = Annotated[tuple[Logit, Logit, Logit], AfterValidator(_ascending)]
 _STRICT = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
+def _left_out_unless_given(default: Any, **bounds: Any) -> Any:
+    """So that a population of format 1 is still written as it was read."""
+    return Field(default, exclude_if=lambda value: value == default, **bounds)
+
+
+class FittedItem(BaseModel):
+    """An exercise of the log: what is known of its difficulty is normal with this `variance`."""
+
+    model_config = _STRICT | ConfigDict(coerce_numbers_to_str=True)
+
+    name: str
+    skills: tuple[str, ...] = Field(min_length=1)
+    difficulty: float = Field(0.0, ge=-100, le=100)
+    variance: float = Field(0.0, ge=0, le=10_000)
+
+
 class TopicParameters(BaseModel):
     """Where one topic departs from the population's values."""
 
@@ -37,6 +58,7 @@ class TopicParameters(BaseModel):
     learning_rate: Multiplier = 1.0
     spread: Multiplier = 1.0  # of `topic_spread` and `learning_noise`
     difficulties: Difficulties | None = None
+    skill: str | None = _left_out_unless_given(None)  # its id in the log, if not its name
 
 
 class Population(BaseModel):
@@ -44,7 +66,7 @@ class Population(BaseModel):
 
     model_config = _STRICT
 
-    format: Annotated[int, format_version(1)] = 1
+    format: Annotated[int, format_version(FORMAT)] = 1
     name: str = "custom"
     description: str = ""
 
@@ -81,6 +103,11 @@ class Population(BaseModel):
     assumed: tuple[str, ...] = ()
     provenance: dict[str, Any] = Field(default_factory=dict)
 
+    # For real learners. The simulator has only each topic's three levels.
+    items: tuple[FittedItem, ...] = _left_out_unless_given(())
+    item_families: tuple[FittedItem, ...] = _left_out_unless_given(())  # a new item of each
+    new_item_variance: float | None = _left_out_unless_given(None, ge=0, le=10_000)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         for name in self.assumed:
@@ -88,7 +115,29 @@ class Population(BaseModel):
                 raise ValueError(f"assumed: {unknown('parameter', name, Population.model_fields)}")
         if self.curriculum is not None:
             self._by_number(self.curriculum)
+        for skill in {skill for item in self.items + self.item_families for skill in item.skills}:
+            try:
+                load_curriculum(self.curriculum).find(skill)
+            except InputError as error:
+                raise ValueError(f"items: {error}") from error
+        return self._owning_curriculum()
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        return super().model_copy(update=update, deep=deep)._owning_curriculum()
+
+    def _owning_curriculum(self) -> Self:
+        if self.curriculum is not None:
+            self.__dict__["curriculum"] = self.curriculum.for_students(self)
         return self
+
+    def to_json(self) -> str:
+        """Indented, but with one line an item."""
+        lists = {name: items for name in ITEM_FIELDS[:2] if (items := getattr(self, name))}
+        text = self.model_dump_json(indent=2, exclude=set(lists)).removesuffix("\n}")
+        for name, items in lists.items():
+            lines = ",\n    ".join(item.model_dump_json() for item in items)
+            text += f',\n  "{name}": [\n    {lines}\n  ]'
+        return text + "\n}\n"
 
     @property
     def forgetting_rate(self) -> float:
@@ -167,6 +216,22 @@ PRESETS = {
             learning_rate=1.2,
             memory=250.0,
         ),
+        Population(
+            name="uneven",
+            description="each knows about half of the topics well, and the rest hardly at all",
+            discrimination=2.0,
+            initial_ability=0.5,
+            ability_spread=0.5,
+            topic_spread=5.0,
+            learning_rate=0.65,
+            learning_spread=0.25,
+            miss_learning=0.5,
+            zone_width=1.0,
+            memory=1000.0,
+            memory_spread=0.3,
+            untaught_forgetting=0.1,
+            boredom=0.5,
+        ),
     )
 }
 
@@ -179,7 +244,7 @@ def load_population(source: StrPath | Population) -> Population:
         return PRESETS[source]
     if not Path(source).suffix and not Path(source).exists():
         raise InputError(f"{unknown('students', str(source), PRESETS)}, or name a file")
-    settings = read_settings(source)
+    settings = read_settings(source, max_json_bytes=MAX_BYTES)
     if isinstance(settings, dict):
         settings.setdefault("name", Path(source).stem)
     return validated(Population, settings, source)

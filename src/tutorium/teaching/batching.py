@@ -6,6 +6,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 from tutorium.errors import ModelError
+from tutorium.support.chat import is_declined
 
 if TYPE_CHECKING:
     from tutorium.explanation import Grade, Grader, GradeRequest
@@ -17,7 +18,8 @@ class GradeQueue:
     """Grades on one thread of its own. Requests that wait together are graded as one batch.
 
     It belongs to no event loop, so any number of loops and threads may share it. A request that
-    the grader refuses or trips over fails alone; a model's failure reaches its whole batch.
+    the grader refuses or trips over, or that a judge declines, fails alone; a model's failure
+    reaches its whole batch.
     """
 
     def __init__(self, grader: "Grader") -> None:
@@ -43,8 +45,9 @@ class GradeQueue:
         try:
             grades = self.grader.grade_many([request for request, _ in jobs])
         except Exception as error:
+            is_of_one = is_declined(error) or not isinstance(error, ModelError)
             for job in jobs:
-                if not isinstance(error, ModelError) and len(jobs) > 1:
+                if is_of_one and len(jobs) > 1:
                     self._settle([job])
                 else:
                     job[1].set_exception(error)

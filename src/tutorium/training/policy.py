@@ -6,7 +6,7 @@ import torch
 from stable_baselines3.common.policies import ActorCriticPolicy
 from torch import Tensor, nn
 
-from tutorium.training.classroom import TRUTHS
+from tutorium.training.episodes import TRUTHS
 from tutorium.tutors.features import FEATURES, TIME, TIME_RANGE
 from tutorium.tutors.network import SIZES, WIDTH, rank_methods, rank_topics
 

@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 from tutorium.evaluation.tutoring import versions
 from tutorium.support.checks import whole_number
 from tutorium.support.progress import progress_bar
-from tutorium.training.classroom import Classroom
+from tutorium.training.episodes import TrainingEpisodes
 from tutorium.training.policy import TopicPolicy
 from tutorium.tutoring import Scenario
 from tutorium.tutors.weights import FORMAT, CurriculumStamp, Header, Weights, observation_kind
@@ -36,17 +36,17 @@ _DEFAULT_TOPIC_STEPS, _TOPIC_STEPS_AN_UPDATE = 200_000_000, 2_000_000
 class _Schedule(BaseCallback):
     """Shows progress, and lets exploration fade along with the learning rate."""
 
-    def __init__(self, classroom: Classroom, steps: int, bar: Any) -> None:
+    def __init__(self, training: TrainingEpisodes, steps: int, bar: Any) -> None:
         super().__init__()
-        self._classroom, self._steps, self._bar = classroom, steps, bar
+        self._training, self._steps, self._bar = training, steps, bar
 
     def _on_step(self) -> bool:
         return True
 
     def _on_rollout_end(self) -> None:
         self.model.ent_coef = ENTROPY_BONUS * max(1 - self.num_timesteps / self._steps, 0.0)
-        if self._classroom.latest_score is not None:
-            self._bar.set_postfix(score=f"{self._classroom.latest_score:.3f}", refresh=False)
+        if self._training.latest_score is not None:
+            self._bar.set_postfix(score=f"{self._training.latest_score:.3f}", refresh=False)
         self._bar.update(self.num_timesteps - self._bar.n)
 
 
@@ -59,11 +59,11 @@ def train(scenario: Scenario, *, steps: int | None = None, seed: int = 0) -> Wei
     seed = whole_number("seed", seed, 0, 2**32 - 1)
     torch.set_num_threads(1)  # the layers are too small to gain from more
 
-    model, classroom = _new_model(scenario, steps, seed)
+    model, training = _new_model(scenario, steps, seed)
     an_update = model.n_envs * model.n_steps
     steps = math.ceil(steps / an_update) * an_update
     with progress_bar(f"training on {scenario.task.id}", steps, "step") as bar:
-        model.learn(steps, _Schedule(classroom, steps, bar), log_interval=None)
+        model.learn(steps, _Schedule(training, steps, bar), log_interval=None)
 
     header = Header(
         format=FORMAT,
@@ -83,16 +83,16 @@ def train(scenario: Scenario, *, steps: int | None = None, seed: int = 0) -> Wei
     return Weights(header, layers)
 
 
-def _new_model(scenario: Scenario, steps: int, seed: int) -> tuple[PPO, Classroom]:
+def _new_model(scenario: Scenario, steps: int, seed: int) -> tuple[PPO, TrainingEpisodes]:
     rollout = min(scenario.max_steps, LONGEST_ROLLOUT)
     room = _TOPIC_STEPS_AN_UPDATE // len(scenario.curriculum.topics)
     episodes = max(min(STEPS_AN_UPDATE, room, steps) // rollout, 2)
     size = episodes * rollout
     discount = 1.0 if rollout == scenario.max_steps else LONG_EPISODE_DISCOUNT
-    classroom = Classroom(scenario, episodes, seed)
+    training = TrainingEpisodes(scenario, episodes, seed)
     model = PPO(
         TopicPolicy,
-        VecNormalize(classroom, norm_obs=False, gamma=discount),
+        VecNormalize(training, norm_obs=False, gamma=discount),
         learning_rate=lambda share_left: LEARNING_RATE * max(share_left, 0.02),
         n_steps=rollout,
         batch_size=next(part for part in count(min(MINIBATCH, size)) if size % part == 0),
@@ -104,4 +104,4 @@ def _new_model(scenario: Scenario, steps: int, seed: int) -> tuple[PPO, Classroo
         device="cpu",
     )
     model.set_logger(Logger(None, []))  # the default one leaves a folder behind
-    return model, classroom
+    return model, training

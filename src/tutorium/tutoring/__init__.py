@@ -1,8 +1,9 @@
 """adaptive-tutor-env: what to teach a simulated student next, and how."""
 
+from tutorium.core import Observation
 from tutorium.tutoring.actions import Action
 from tutorium.tutoring.batch import Batch, Transition
-from tutorium.tutoring.episode import Episode, Observation, StepResult
+from tutorium.tutoring.episode import Episode
 from tutorium.tutoring.scenario import ENVIRONMENT, ENVIRONMENT_VERSION, Scenario
 from tutorium.tutoring.tasks import TASKS, Task
 
@@ -15,7 +16,6 @@ __all__ = [
     "Episode",
     "Observation",
     "Scenario",
-    "StepResult",
     "Task",
     "Transition",
 ]

@@ -35,7 +35,7 @@ class Action(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    subject: str = Field(examples=["mathematics"])
+    subject: str = Field(description="a subject", examples=["mathematics"])
     topic: str = Field(description="a topic of that subject", examples=["algebra"])
     activity_type: Annotated[int, Field(ge=0, le=3), _one_of(ACTIVITIES)] = Field(
         description="0 video lesson, 1 practice exercise, 2 quiz, 3 revision"

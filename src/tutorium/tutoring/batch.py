@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tutorium.core.seeds import checked_seed
 from tutorium.errors import EpisodeStateError, InputError
 from tutorium.student.compiled import specialised
 from tutorium.student.state import CLOCK, MASTERY, Floats
 from tutorium.support.checks import whole_number
 from tutorium.tutoring import kernel
 from tutorium.tutoring.actions import Codes
-from tutorium.tutoring.crew import MAX_THREADS, Crew
 from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT, new_scratch
 from tutorium.tutoring.scenario import Scenario
 from tutorium.tutoring.state import MEAN_MASTERY, SCORE, empty_state
+from tutorium.tutoring.step_threads import MAX_THREADS, StepThreads
 from tutorium.tutoring.vectors import Vectors
 
-MAX_SEED = 2**64 - 1
 MAX_BATCH = 50_000_000
 # Below this, waking a thread costs more than the thread saves.
 EPISODES_A_THREAD = 2048
@@ -36,10 +36,6 @@ class Transition(NamedTuple):
     observations: Vectors
     rewards: Floats
     done: NDArray[np.bool_]
-
-
-def checked_seed(seed: object) -> int:
-    return whole_number("seed", seed, 0, MAX_SEED)
 
 
 @cache
@@ -72,7 +68,7 @@ class Batch:
         self.state = empty_state(size, scenario.rules)
         self.state.next_seeds[:size] = np.frombuffer(secrets.token_bytes(8 * size), np.uint64)
         self._parts = [(new_scratch(size), *part) for part in _shares(self.size, self.threads)]
-        self._crew = Crew()
+        self._step_threads = StepThreads()
         self.started = False
 
     def reset(
@@ -168,7 +164,7 @@ class Batch:
         if self.threads == 1:
             advance(*world, *self._parts[0], *step)
         else:
-            self._crew.run([partial(advance, *world, *part, *step) for part in self._parts])
+            self._step_threads.run([partial(advance, *world, *part, *step) for part in self._parts])
         return Transition(vectors.T, rewards, self.done)
 
 

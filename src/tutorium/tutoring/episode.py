@@ -1,31 +1,19 @@
 """One episode, with the observations and results that go over the wire."""
 
-import secrets
-from typing import Any, NamedTuple
+from typing import Any
 
+from tutorium.core import BaseEpisode, Observation, StepResult
 from tutorium.errors import EpisodeStateError, InputError
 from tutorium.student.state import CORRECT, ENGAGEMENT, FATIGUE, GAIN, LOST, MASTERY, PEAK
 from tutorium.tutoring import rewards
 from tutorium.tutoring.actions import Action, ActionLike, as_action
-from tutorium.tutoring.batch import LoneBatch, checked_seed
+from tutorium.tutoring.batch import LoneBatch
 from tutorium.tutoring.kernel import UNTAUGHT
 from tutorium.tutoring.scenario import Scenario
 from tutorium.tutoring.state import BALANCE, HISTORY, MEASURES, SUBJECT_MEANS
 
-Observation = dict[str, Any]
 
-# A seed that we choose must survive JSON readers that hold every number as a double.
-_CHOSEN_SEED_BITS = 53
-
-
-class StepResult(NamedTuple):
-    observation: Observation
-    reward: float
-    done: bool
-    info: dict[str, Any]
-
-
-class Episode:
+class Episode(BaseEpisode):
     """`adaptive-tutor-env`: one tutor teaches one simulated student.
 
     Actions: an `Action`, or a mapping with its five fields. An invalid one raises `InputError`
@@ -42,15 +30,19 @@ class Episode:
         if not isinstance(scenario, Scenario):
             scenario = Scenario() if scenario is None else Scenario(scenario)
         self.scenario = scenario
-        self._seed = secrets.randbits(_CHOSEN_SEED_BITS) if seed is None else checked_seed(seed)
+        super().__init__(scenario.task.id, scenario.max_steps, seed)
         self._batch = LoneBatch(scenario)
         self._batch.reset_alone(self._seed)
         self._last_action: Action | None = None
-        self.steps = 0
-        self.done = False
-        self.total_reward = 0.0
 
-    def step(self, action: ActionLike, *, quality: float = 1.0, strain: float = 0.0) -> StepResult:
+    def step(
+        self,
+        action: ActionLike,
+        grader: object = None,
+        *,
+        quality: float = 1.0,
+        strain: float = 0.0,
+    ) -> StepResult:
         """Teach one step.
 
         `quality`, from -1 to 1, scales what is learned, and below 0 sets the student back.
@@ -60,15 +52,13 @@ class Episode:
             raise InputError("quality must be from -1 to 1, and strain from 0 to 1")
         chosen = as_action(action)
         code = chosen.code(self.scenario.curriculum)
-        return self._advance(chosen, code, float(quality), float(strain))
+        return self._teach(chosen, code, float(quality), float(strain))
 
     def skip(self) -> StepResult:
         """Let one step pass untaught."""
-        return self._advance(None, UNTAUGHT, 1.0, 0.0)
+        return self._teach(None, UNTAUGHT, 1.0, 0.0)
 
-    def _advance(
-        self, action: Action | None, code: int, quality: float, strain: float
-    ) -> StepResult:
+    def _teach(self, action: Action | None, code: int, quality: float, strain: float) -> StepResult:
         reward, self.done = self._batch.step_alone(code, quality, strain)
         self._last_action = action
         self.steps += 1
@@ -76,7 +66,7 @@ class Episode:
 
         observation = self.observation()
         info = {
-            "reward_components": self._components(reward),
+            "reward_components": self._reward_components(reward),
             "correct": observation["last_correct"],
         }
         if self.done:
@@ -90,24 +80,20 @@ class Episode:
         self.total_reward += self._batch.abandon().item()
         self.steps = self._batch.steps.item()
         self.done = True
-        return float(self._batch.final_scores()[0])
+        return self.score
 
     def observation(self) -> Observation:
         state, last = self._batch.state, self._last_action
         vitals = state.students.vitals[:, 0].tolist()
-        observation: Observation = {
-            "task_id": self.scenario.task.id,
-            "step": self.steps,
-            "max_steps": self.scenario.max_steps,
-        }
+        observation = super().observation()
         if self.scenario.task.hidden:
             for name, values in zip(HISTORY, state.history[:, :, 0].tolist(), strict=True):
-                observation[name] = self._by_topic(values)
+                observation[name] = self.scenario.curriculum.by_subject(values)
         else:
             summary = state.summary[:, 0].tolist()
             subjects = self.scenario.curriculum.subjects
             masteries = state.students.memory[MASTERY, :, 0].tolist()
-            observation["masteries"] = self._by_topic(masteries)
+            observation["masteries"] = self.scenario.curriculum.by_subject(masteries)
             observation["subject_masteries"] = dict(
                 zip(subjects, summary[SUBJECT_MEANS:], strict=True)
             )
@@ -115,43 +101,42 @@ class Episode:
             observation["engagement"] = vitals[ENGAGEMENT]
             observation["fatigue"] = vitals[FATIGUE]
         since_visit = (self.steps - state.students.last_visit[:, 0]).tolist()
-        observation["time_since_last_visit"] = self._by_topic(since_visit)
-        observation["last_action"] = last.model_dump() if last else None
+        observation["time_since_last_visit"] = self.scenario.curriculum.by_subject(since_visit)
+        observation["last_action"] = dict(vars(last)) if last else None
         observation["last_correct"] = bool(vitals[CORRECT]) if last else None
-        if self.done:
-            observation["score"] = self._batch.final_scores().item()
         return observation
 
     def state(self) -> dict[str, Any]:
-        """The observation, with the rest that a tutor may know."""
-        snapshot = self.observation() | {"done": self.done, "total_reward": self.total_reward}
-        if not self.scenario.task.hidden:
-            peaks = self._batch.state.students.memory[PEAK, :, 0].tolist()
-            snapshot |= {"seed": self._seed, "peak_masteries": self._by_topic(peaks)}
-        return snapshot
+        snapshot = super().state()
+        if self.scenario.task.hidden:
+            del snapshot["seed"]
+            return snapshot
+        peaks = self._batch.state.students.memory[PEAK, :, 0].tolist()
+        return snapshot | {"peak_masteries": self.scenario.curriculum.by_subject(peaks)}
 
-    def grade(self) -> dict[str, Any]:
-        """The task's score as the episode stands; `complete` says whether it is final."""
-        task = self.scenario.task
-        if task.hidden and not self.done:
+    @property
+    def score(self) -> float:
+        if self.scenario.task.hidden and not self.done:
             raise EpisodeStateError(
-                f"{task.id} is graded only after its last step: a score would reveal the student"
+                f"{self.task_id} is graded only after its last step: a score would reveal the "
+                "student"
             )
-        score = self._batch.scores().item()
+        return float((self._batch.final_scores() if self.done else self._batch.scores())[0])
+
+    def components(self) -> dict[str, float]:
+        self.score  # noqa: B018 (it refuses a hidden student, and brings the measures up to date)
         summary = self._batch.state.summary[:, 0].tolist()
-        return {
-            "task_id": task.id,
-            "score": score,
-            "components": {name: summary[MEASURES.index(name)] for name in task.weights},
-            "complete": self.done,
-        }
+        return {name: summary[MEASURES.index(name)] for name in self.scenario.task.weights}
+
+    def bounds(self) -> dict[str, tuple[float, float]]:
+        return {"return": (-self.max_steps, self.max_steps)}
 
     @property
     def true_mean_mastery(self) -> float:
         """Of the scored topics, hidden or not: for reports, never for a tutor."""
         return float(self._batch.mean_masteries[0])
 
-    def _components(self, reward: float) -> dict[str, float]:
+    def _reward_components(self, reward: float) -> dict[str, float]:
         if self.scenario.task.hidden:
             return dict.fromkeys(rewards.COMPONENTS, 0.0) | {"learning_gain": reward}
         state = self._batch.state
@@ -164,10 +149,3 @@ class Episode:
             self.steps / self.scenario.max_steps,
         )
         return dict(zip(rewards.COMPONENTS, values, strict=True))
-
-    def _by_topic(self, values: list[Any]) -> dict[str, dict[str, Any]]:
-        remaining = iter(values)
-        return {
-            subject: dict(zip(topics, remaining, strict=False))
-            for subject, topics in self.scenario.curriculum.subjects.items()
-        }

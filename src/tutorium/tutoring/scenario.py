@@ -45,6 +45,7 @@ class Scenario:
         self.curriculum = load_curriculum(chosen)
         if chosen is None and not self.task.bundled_prerequisites:
             self.curriculum = self.curriculum.without_prerequisites()
+        self.curriculum = self.curriculum.for_students(self.students)
         self.scored_topics = self.task.scored_topics(self.curriculum)
         if max_steps is None:
             steps = self.task.steps_a_topic * self.students.budget_scale * len(self.scored_topics)
@@ -56,6 +57,15 @@ class Scenario:
         self.vector_size: int = self.layout["budget_used"].stop
         self.parameters = self.students.parameters(self.curriculum)
         self.rules = self._rules()
+
+    def settings(self) -> dict[str, object]:
+        """What a report says was run."""
+        return {
+            "students": self.students.name,
+            "curriculum": self.curriculum.name,
+            "max_steps": self.max_steps,
+            "reward": self.reward,
+        }
 
     def _rules(self) -> Rules:
         for name in self.task.weights:

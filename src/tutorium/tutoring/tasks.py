@@ -70,11 +70,20 @@ TASKS = {
             bundled_prerequisites=True,
             hidden=True,
         ),
+        Task(
+            id="knowledge_gaps",
+            difficulty="hard",
+            description="Find out from the answers which topics a hidden student does not know "
+            "yet, and teach those for a later test. There is no time to teach every topic.",
+            steps_a_topic=4.0,
+            weights={"delayed_test": 1.0},
+            success_threshold=0.75,
+            students="uneven",
+            hidden=True,
+        ),
     )
 }
 DEFAULT_TASK = "single_subject_mastery"
-# `tutorium eval` counts its seeds from 0, so the training seeds lie far from there.
-SPLIT_SEEDS = {"train": range(1_000_000, 1_001_000), "test": range(250)}
 
 
 def get_task(task: str | Task) -> Task:

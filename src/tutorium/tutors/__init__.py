@@ -1,7 +1,7 @@
 """Tutors for adaptive-tutor-env."""
 
+from tutorium.support.chat import ChatModel, KeyRefusedError
 from tutorium.tutors.base import BatchTutor, Tutor
-from tutorium.tutors.chat import ChatModel, KeyRefusedError
 from tutorium.tutors.llm import LlmTutor, UnusableReplyError
 from tutorium.tutors.registry import POLICIES, make_tutor
 

@@ -6,12 +6,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from tutorium.core.seeds import checked_seed
 from tutorium.errors import EpisodeStateError
 from tutorium.student import Curriculum, Population
 from tutorium.support.files import StrPath
 from tutorium.tutoring import Action, Observation, Scenario, Task
-from tutorium.tutoring.actions import ActionLike, Codes
-from tutorium.tutoring.batch import checked_seed
+from tutorium.tutoring.actions import ActionLike, Codes, as_action
 from tutorium.tutoring.vectors import Vectors
 
 Seeds = NDArray[np.uint64]
@@ -29,19 +29,28 @@ class Tutor(Protocol):
 class BatchTutor(ABC):
     """A tutor written once, for a batch. `reset` and `act` play it as a batch of one.
 
-    `students` is the population that the tutor expects when it is played through `reset`.
+    Played through `reset`, it expects `students`, or else those whose curriculum it is given.
     """
 
     scenario: Scenario
     seeds: Seeds
+    # For a real learner: whether to show it their earlier answers one by one, and whether its
+    # vectors are those of a task with masteries or those of a hidden student.
+    needs_history = True
+    reads_masteries = True
 
     def __init__(self, students: StrPath | Population | None = None) -> None:
-        self._students = students
+        self.students = students
+        self._advice: dict[str, Any] | None = None
         self._pending: tuple[str | Task, Curriculum, int] | None = None
 
     def begin(self, scenario: Scenario, seeds: Seeds) -> None:
         """Begin one episode for each of the tutor's own seeds."""
         self.scenario, self.seeds = scenario, seeds
+        self._advice = None
+
+    def overruled(self, taught: Codes) -> None:  # noqa: B027
+        """Hear that the last lesson was `taught`, and not the one that `act` gave."""
 
     @abstractmethod
     def choose(self, observations: Vectors, step: int) -> Codes:
@@ -57,14 +66,17 @@ class BatchTutor(ABC):
         if self._pending is not None:  # the budget is known only from the first observation
             (task, curriculum, seed), self._pending = self._pending, None
             budget = observation["max_steps"]
-            scenario = Scenario(
-                task, students=self._students, curriculum=curriculum, max_steps=budget
-            )
+            students = curriculum.students if self.students is None else self.students
+            scenario = Scenario(task, students=students, curriculum=curriculum, max_steps=budget)
             self.begin(scenario, np.array([seed], np.uint64))
         elif not hasattr(self, "scenario"):
             raise EpisodeStateError("reset the tutor before asking it to act")
+        curriculum, taught = self.scenario.curriculum, observation.get("last_action")
+        if taught and self._advice and taught != self._advice:
+            self.overruled(np.array([as_action(taught).code(curriculum)]))
         codes = self.choose(as_vector(observation, self.scenario)[None], observation["step"])
-        return Action.from_code(codes[0], self.scenario.curriculum).model_dump()
+        self._advice = Action.from_code(codes[0], curriculum).model_dump()
+        return dict(self._advice)
 
 
 def as_vector(observation: Observation, scenario: Scenario) -> Vectors:

@@ -12,12 +12,16 @@ from tutorium.tutors.base import BatchTutor
 class RandomTutor(BatchTutor):
     """Every action is equally likely."""
 
+    needs_history = False
+
     def choose(self, observations: Vectors, step: int) -> Codes:
         return (bits_at(self.seeds, step) % np.uint64(self.scenario.action_count)).astype(np.int64)
 
 
 class RoundRobinTutor(BatchTutor):
     """Medium practice on each scored topic in turn."""
+
+    needs_history = False
 
     def choose(self, observations: Vectors, step: int) -> Codes:
         topics = self.scenario.scored_topics

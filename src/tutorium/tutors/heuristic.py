@@ -18,6 +18,8 @@ class HeuristicTutor(RuleTutor):
     subject is.
     """
 
+    needs_history = False
+
     def pick(self, observations: Vectors, masteries: Floats, step: int) -> Codes:
         scenario = self.scenario
         strength = masteries - FADING_A_STEP * self.field(observations, "time_since_last_visit")

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from tutorium.errors import InputError
+from tutorium.student import Population, load_population
 from tutorium.support.checks import unknown
-from tutorium.tutors.base import Tutor
+from tutorium.support.files import StrPath
+from tutorium.tutors.base import BatchTutor, Tutor
 from tutorium.tutors.trained import TrainedTutor
 from tutorium.tutors.weights import SUFFIX, load_weights
 
@@ -28,9 +30,17 @@ POLICIES = {
 TutorMaker = Callable[[], Tutor]
 
 
-def make_tutor(name: str) -> Tutor:
-    """One of `POLICIES`, a weights file, or a class named as `module:Class` or `file.py:Class`."""
-    return checked_tutor(name, find_tutor(name))
+def make_tutor(name: str, students: StrPath | Population | None = None) -> Tutor:
+    """One of `POLICIES`, a weights file, or a class named as `module:Class` or `file.py:Class`.
+
+    It expects `students`, or else those whose curriculum `reset` gets.
+    """
+    tutor = checked_tutor(name, find_tutor(name))
+    if students is not None:
+        population = load_population(students)
+        if isinstance(tutor, BatchTutor):
+            tutor.students = population
+    return tutor
 
 
 def checked_tutor(name: str, maker: TutorMaker) -> Tutor:

@@ -11,7 +11,7 @@ from tutorium.tutoring.actions import Codes, encode
 from tutorium.tutoring.vectors import Vectors
 from tutorium.tutors.base import BatchTutor, Seeds
 
-# Each threshold is the best of a search over the four tasks, on seeds that no table uses.
+# Each threshold is the best of a search over the first four tasks, on seeds that no table uses.
 VIDEO_BELOW = 0.14
 SPACE_ABOVE = 0.25
 QUIZ_ABOVE = 0.65
@@ -39,6 +39,8 @@ class RuleTutor(BatchTutor):
         self._ratings = np.tile(topics["initial_ability"], (len(seeds), 1))
         self._guesses = _sigmoid(self._ratings)
         self._attempts = np.zeros_like(self._ratings)
+        # The less a population says about a topic, the more the first answers do.
+        self._first_surprise = max(FIRST_SURPRISE, scenario.students.topic_spread)
 
     @abstractmethod
     def pick(self, observations: Vectors, masteries: Floats, step: int) -> Codes:
@@ -78,7 +80,7 @@ class RuleTutor(BatchTutor):
         level = self.field(observations, "last_difficulty")[at].astype(np.int64)
         right = self.field(observations, "last_answer")[at] > 0
         surprise = right - _sigmoid(self._ratings[at] - self._levels[topic, level])
-        weight = np.maximum(FIRST_SURPRISE / attempts[new], LEAST_SURPRISE)
+        weight = np.maximum(self._first_surprise / attempts[new], LEAST_SURPRISE)
         rating = self._ratings[at] + weight * surprise + self._lift[topic]
         self._ratings[at] = rating.clip(-_WIDEST_RATING, _WIDEST_RATING)
         self._guesses[at], self._attempts[at] = _sigmoid(self._ratings[at]), attempts[new]

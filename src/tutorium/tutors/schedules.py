@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from tutorium.student import formulas
 from tutorium.student.state import Floats
 from tutorium.tutoring import Scenario
-from tutorium.tutoring.actions import Codes
+from tutorium.tutoring.actions import METHODS, Codes
 from tutorium.tutoring.vectors import Vectors
 from tutorium.tutors.base import Seeds
 from tutorium.tutors.prerequisites import course_order
@@ -48,16 +48,20 @@ class LeitnerTutor(RuleTutor):
         self._due = np.tile(np.arange(len(self._order), dtype=np.float64), (len(seeds), 1))
         self._boxes = np.zeros(self._due.shape, np.int64)
         self._before: Vectors | None = None
+        self._asked = np.zeros(len(seeds), np.int64)  # a place in the order
+
+    def overruled(self, taught: Codes) -> None:
+        self._asked = np.flatnonzero(self._order == taught[0] // METHODS)
 
     def pick(self, observations: Vectors, masteries: Floats, step: int) -> Codes:
-        if self._before is not None:
-            asked = (self.rows, self._due.argmin(axis=1))
+        if self._before is not None and len(self._asked):
+            asked = (self.rows, self._asked)
             higher = np.minimum(self._boxes[asked] + 1, len(BOX_RESTS) - 1)
             right = self._was_right(self._before, observations, self._order[asked[1]])
             self._boxes[asked] = higher * right
             self._due[asked] = step + BOX_RESTS[self._boxes[asked]] * len(self._order)
-        self._before = observations
-        topics: Codes = self._order[self._due.argmin(axis=1)]
+        self._before, self._asked = observations, self._due.argmin(axis=1)
+        topics: Codes = self._order[self._asked]
         return topics
 
     def _was_right(self, before: Vectors, after: Vectors, topic: Codes) -> NDArray[np.bool_]:

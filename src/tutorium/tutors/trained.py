@@ -36,6 +36,7 @@ class TrainedTutor(BatchTutor):
     ) -> None:
         super().__init__(students)
         self._weights = weights
+        self.reads_masteries = weights is not None and weights.header.observation == "masteries"
 
     def begin(self, scenario: Scenario, seeds: Seeds) -> None:
         weights = self._weights or shipped_weights(scenario.task.id)
@@ -44,6 +45,9 @@ class TrainedTutor(BatchTutor):
         self._layers = weights.layers
         self._belief, self._features = Belief(scenario, len(seeds)), Features(scenario)
         self._taught: Codes | None = None
+
+    def overruled(self, taught: Codes) -> None:
+        self._taught = taught
 
     def choose(self, observations: Vectors, step: int) -> Codes:
         features = self._features(self._belief.update(observations, step, self._taught), step)

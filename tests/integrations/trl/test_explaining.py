@@ -15,10 +15,11 @@ from tests.mocks.commands import (
     write_course,
 )
 from tutorium.errors import InputError, ModelError
-from tutorium.explanation import Grader
-from tutorium.integrations import remote
-from tutorium.integrations.trl import ExplanationReward, explaining, teaching_dataset
+from tutorium.explanation import AnswerKey, Grader
+from tutorium.integrations import grading, remote
+from tutorium.integrations.trl import ExplanationReward, teaching_dataset
 from tutorium.server import Settings, create_app, grade_batch, serving
+from tutorium.teaching.batching import GradeQueue
 
 GRADER = Grader(breakable_models())
 GRAPH = {name: TIDES[name] for name in ("concepts", "prerequisites")}
@@ -40,7 +41,7 @@ REWARDS = [grade.reward for grade in GRADES]
 
 @pytest.fixture(autouse=True)
 def fakes_and_no_waiting(monkeypatch):
-    monkeypatch.setattr(explaining, "shared_grader", lambda *_: GRADER)
+    monkeypatch.setattr(grading, "shared_queue", lambda _: GradeQueue(GRADER))
     monkeypatch.setattr(remote, "_PAUSES", (0, 0))
     monkeypatch.delenv("TUTORIUM_TOKEN", raising=False)
 
@@ -61,8 +62,8 @@ def test_a_step_gets_the_graders_rewards_and_logs_every_metric(reward):
     metrics, extras = {}, {}
     assert reward(**STEP, log_metric=metrics.__setitem__, log_extra=extras.__setitem__) == REWARDS
     assert reward.__name__ == "explanation_reward"
-    rows = [expected_figures(grade) for grade in GRADES]
-    means = {f"explanation/{name}": sum(row[name] for row in rows) / 3 for name in rows[0]}
+    each = [expected_figures(grade) for grade in GRADES]
+    means = {f"explanation/{name}": sum(row[name] for row in each) / 3 for name in each[0]}
     assert metrics == pytest.approx(means)
     assert extras["findings"][2] == GRADES[2].findings[0].message
 
@@ -75,6 +76,29 @@ def test_a_grader_failure_raises(reward):
 def test_an_unknown_subject_is_bad_input(reward):
     with pytest.raises(InputError, match="astrology"):
         reward([ABOUT_TIDES], source=[TIDES["text"]], subject=["astrology"])
+
+
+def test_half_a_surrogate_pair_is_graded_and_fails_no_other_reply(reward):
+    replies = [f"{ABOUT_YEAST} \ud83d", ABOUT_YEAST]
+    expected = [GRADER.grade(YEAST["text"], reply).reward for reply in replies]
+    assert reward(replies, source=[YEAST["text"]] * 2) == expected
+
+
+def test_reasoning_that_the_prompt_opened_earns_nothing(reward):
+    replies = [ABOUT_YEAST, f"Hm.</think>{ABOUT_YEAST}", ABOUT_YEAST]
+    prompts = ["Explain.\n<think>\n", "Explain.\n<think>\n", "<think>\n\n</think>\n\n"]
+    rewards = reward(replies, prompts=prompts, source=[YEAST["text"]] * 3)
+    assert rewards == [0, REWARDS[1], REWARDS[1]]
+
+
+def test_a_rows_key_reaches_the_grader_and_not_the_prompt(reward, tmp_path, monkeypatch):
+    key = {"facts": ["Yeast is a fungus."], "misconceptions": ["Heat makes the gas."]}
+    [row] = teaching_dataset(write_course(tmp_path, YEAST | {"key": key}))
+    asked, grade_many = [], GRADER.grade_many
+    monkeypatch.setattr(GRADER, "grade_many", lambda many: asked.extend(many) or grade_many(many))
+    reward([ABOUT_YEAST], **{name: [value] for name, value in row.items()})
+    assert AnswerKey.model_validate(asked[0].key) == AnswerKey(**key)
+    assert "fungus" not in str(row["prompt"])
 
 
 def test_an_endless_reply_earns_nothing_and_does_not_stop_the_run(reward):
@@ -160,7 +184,7 @@ def test_a_step_past_the_servers_limits_goes_in_parts(url, monkeypatch, limit):
     assert remote.MAX_ITEMS <= grade_batch.MAX_ITEMS
     assert remote.MAX_BYTES + 2 * remote.MAX_ITEMS < grade_batch.MAX_BATCH_BYTES
     monkeypatch.setattr(remote, limit, 1)
-    assert len(list(remote._parts([{"source": "a"}] * 3))) == 3
+    assert len(list(remote._parts([{"source": "a"}] * 3, remote.MAX_ITEMS))) == 3
     assert ExplanationReward(url=url, token="secret")(**STEP) == REWARDS
 
 

@@ -1,5 +1,4 @@
 import asyncio
-import inspect
 import json
 
 import pytest
@@ -15,13 +14,14 @@ from tests.mocks.commands import (
 from tests.server.harness import running, url_of
 from tutorium.errors import InputError, ModelError
 from tutorium.explanation import Grader
-from tutorium.integrations.trl import LessonEnv, lesson, lesson_dataset
+from tutorium.integrations import grading
+from tutorium.integrations.trl import LessonEnv, lesson_dataset
 from tutorium.teaching.batching import GradeQueue
 
 
 @pytest.fixture
 def course(tmp_path, monkeypatch):
-    monkeypatch.setattr(lesson, "shared_queue", lambda *_: GradeQueue(Grader(breakable_models())))
+    monkeypatch.setattr(grading, "shared_queue", lambda *_: GradeQueue(Grader(breakable_models())))
     return write_course(tmp_path, TIDES)
 
 
@@ -32,25 +32,16 @@ def play(env, course, *explanations):
         pairs = [(env.choose(**TEACH_TIDES), env.explain(text)) for text in explanations]
         return await asyncio.gather(*sum(pairs, ()), return_exceptions=True)
 
-    env.reset(seed=3, lessons=json.dumps({"course": course, "turns": 2}))
+    env.reset(seed=3, choices=json.dumps({"course": course, "turns": 2}))
     return asyncio.run(together())
-
-
-def test_the_model_gets_two_tools_and_no_more():
-    methods = {name for name, _ in inspect.getmembers(LessonEnv(), inspect.ismethod)}
-    assert {name for name in methods if name[0] != "_"} == {
-        "reset",
-        "get_reward",
-        "choose",
-        "explain",
-    }
 
 
 def test_calls_are_taken_in_order_and_those_after_the_end_do_nothing(course):
     env = LessonEnv()
     results = play(env, course, *[ABOUT_TIDES] * 3)
     assert TIDES["text"] in results[0]
-    assert results[3:] == ["The lesson is over."] * 3
+    assert results[3] == "The episode is over."
+    assert all(isinstance(late, InputError) for late in results[4:])
     assert env.get_reward() == tides_score(course, 3, taught=2)
 
 

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from tutorium.cli import main
-from tutorium.training.classroom import Classroom
+from tutorium.training.episodes import TrainingEpisodes
 from tutorium.training.policy import TopicPolicy
 from tutorium.tutoring import Batch, Scenario
 from tutorium.tutors.features import FEATURES
@@ -52,9 +52,9 @@ def test_a_seed_repeats_and_the_file_says_how_it_was_made(capsys, folder):
 
 def test_a_hidden_students_rewards_in_training_sum_to_the_usual_one():
     scenario = Scenario("hidden_student", max_steps=10)
-    classroom = Classroom(scenario, 3, seed=0)
-    classroom.reset()
-    total = sum(classroom.step(np.full((3, 2), [step, 10]))[1] for step in range(10))
+    training = TrainingEpisodes(scenario, 3, seed=0)
+    training.reset()
+    total = sum(training.step(np.full((3, 2), [step, 10]))[1] for step in range(10))
     batch = Batch(scenario, 3)
     batch.reset(np.random.default_rng(0).integers(2**63, 2**64, 3, np.uint64))
     usual = sum(batch.step(np.full(3, 36 * step + 10)).rewards for step in range(10))
@@ -62,9 +62,9 @@ def test_a_hidden_students_rewards_in_training_sum_to_the_usual_one():
 
 
 def test_only_the_critic_reads_the_true_state():
-    classroom = Classroom(Scenario("hidden_student"), 4, seed=0)
-    policy = TopicPolicy(classroom.observation_space, classroom.action_space, lambda _: 0.0)
-    seen = torch.as_tensor(classroom.reset())
+    training = TrainingEpisodes(Scenario("hidden_student"), 4, seed=0)
+    policy = TopicPolicy(training.observation_space, training.action_space, lambda _: 0.0)
+    seen = torch.as_tensor(training.reset())
     assert torch.equal(seen[0, :, :FEATURES], seen[1, :, :FEATURES])
     values, log_chances, _ = policy.evaluate_actions(seen, torch.zeros(4, 2))
     assert (len(values.unique()), len(log_chances.unique())) == (4, 1)
@@ -80,6 +80,6 @@ def test_only_the_critic_reads_the_true_state():
 )
 def test_bad_input_exits_2_and_keeps_the_last_weights(capsys, folder, flags, message):
     (folder / "w").write_text("the last ones")
-    assert main(["train", "--out", "w", *flags]) == 2
+    assert main(["train", "--out", "w", "--force", *flags]) == 2
     assert message in capsys.readouterr().err
     assert (folder / "w").read_text() == "the last ones"

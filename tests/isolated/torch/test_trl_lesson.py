@@ -21,7 +21,8 @@ from tests.mocks.commands import (
 )
 from tutorium.errors import ModelError
 from tutorium.explanation import Grader
-from tutorium.integrations.trl import LessonEnv, lesson, lesson_dataset
+from tutorium.integrations import grading
+from tutorium.integrations.trl import LessonEnv, lesson_dataset
 from tutorium.lesson import LessonEpisode, Lessons
 from tutorium.teaching.batching import GradeQueue
 
@@ -31,7 +32,7 @@ CHOOSE, EXPLAIN = call("choose", **TEACH_TIDES), call("explain", explanation=ABO
 @pytest.fixture(autouse=True)
 def fakes(quiet, monkeypatch):
     queue = GradeQueue(Grader(breakable_models()))
-    monkeypatch.setattr(lesson, "shared_queue", lambda *_: queue)
+    monkeypatch.setattr(grading, "shared_queue", lambda *_: queue)
 
 
 def trainer_for(model, course):
@@ -93,6 +94,6 @@ def test_a_whole_lesson_fits_the_examples_length(tokenizer):
             result = asyncio.run(getattr(env, tool)(**arguments))
             turns.append({"role": "assistant", "content": call(tool, **arguments)})
             turns.append({"role": "tool", "content": result})
-    assert turns[-1]["content"] == "The lesson is over."
+    assert turns[-1]["content"] == "The episode is over."
     size = len(tokenizer(tokenizer.apply_chat_template(turns, tokenize=False)).input_ids)
     assert size < 10240

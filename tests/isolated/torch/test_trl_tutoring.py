@@ -5,10 +5,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from transformers.utils import get_json_schema
 from trl import GRPOTrainer
 
+from tests.core.playing import SPECS, quiz_registered
 from tests.isolated.torch.scripting import call, groups_of_four, say_in_turn
-from tutorium.integrations.trl import TutoringEnv, tutoring_dataset
+from tutorium.integrations.trl import ToolEnv, TutoringEnv, tutoring_dataset
 from tutorium.tutoring import Episode, Scenario
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "trl_tutoring.py"
@@ -71,7 +73,7 @@ def test_the_example_scores_a_babbling_model_as_teaching_nothing(monkeypatch, ti
     monkeypatch.setattr(sys, "argv", [str(EXAMPLE), *flags])
     trainer = runpy.run_path(str(EXAMPLE))["trainer"]
 
-    seed = trainer.environments[0]._episode.state()["seed"]
+    seed = trainer.environments[0]._chat.episode.state()["seed"]
     untaught = Episode(seed=seed).abandon()
     assert trainer.state.log_history[0]["reward"] == pytest.approx(untaught)
     assert Path("outputs/tutor/model.safetensors").exists()
@@ -87,3 +89,18 @@ def test_a_whole_episode_of_the_first_task_fits_the_examples_length(tokenizer):
         turns.append({"role": "tool", "content": env.teach(**LESSON)})
     text = tokenizer.apply_chat_template(turns, tokenize=False)
     assert len(tokenizer(text).input_ids) < 4096
+
+
+def test_every_environments_tools_have_the_schema_of_its_actions():
+    with quiz_registered():
+        for spec in SPECS:
+
+            class Env(ToolEnv, environment=spec.id):
+                pass
+
+            for name, action in spec.actions.items():
+                given = get_json_schema(getattr(Env(), name))["function"]["parameters"]
+                wanted = action.model_json_schema()
+                assert given["required"] == wanted["required"]
+                for field, schema in given["properties"].items():
+                    assert schema.items() <= wanted["properties"][field].items()

@@ -20,7 +20,7 @@ class AdaptiveTutorEnv(gymnasium.Env[Vectors, Any]):
     Observations: 58 float32: 25 masteries, 5 subject means, 25 times since a visit, engagement,
     fatigue, and the share of the budget used. `scenario.layout` gives the places, also for
     `hidden_student`, which shows only what was taught and answered.
-    Reward: "composite" or "aligned".
+    Reward: "aligned", the change in the task's score, unless `reward="composite"`.
     Start: a student drawn by the seed, the same one that `Episode` and the server draw.
     End: `terminated` at the end of the budget, which is observed, or at mastery. The last `info`
     has `score`. A further step raises `EpisodeStateError`.
@@ -31,9 +31,14 @@ class AdaptiveTutorEnv(gymnasium.Env[Vectors, Any]):
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self, *, flat_actions: bool = False, render_mode: str | None = None, **scenario: Any
+        self,
+        *,
+        flat_actions: bool = False,
+        render_mode: str | None = None,
+        reward: str = "aligned",
+        **scenario: Any,
     ) -> None:
-        self.scenario = Scenario(**scenario)
+        self.scenario = Scenario(reward=reward, **scenario)
         self.render_mode = checked_mode(render_mode)
         self._coder = ActionCoder(self.scenario, flat_actions)
         self._batch = LoneBatch(self.scenario)

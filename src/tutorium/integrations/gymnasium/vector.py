@@ -11,13 +11,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
+from tutorium.core.seeds import MAX_SEED
 from tutorium.errors import EpisodeStateError
 from tutorium.integrations.gymnasium.drawing import Frame, checked_mode, draw
 from tutorium.integrations.gymnasium.single import AdaptiveTutorEnv
 from tutorium.integrations.gymnasium.spaces import ActionCoder, observation_space
 from tutorium.support.checks import whole_number
 from tutorium.tutoring import Batch, Scenario
-from tutorium.tutoring.batch import MAX_SEED
 from tutorium.tutoring.vectors import Vectors
 
 Flags = NDArray[np.bool_]
@@ -37,9 +37,10 @@ class AdaptiveTutorVectorEnv(VectorEnv[Vectors, Any, NDArray[Any]]):
         render_mode: str | None = None,
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
+        reward: str = "aligned",
         **scenario: Any,
     ) -> None:
-        self.scenario = Scenario(**scenario)
+        self.scenario = Scenario(reward=reward, **scenario)
         self.render_mode = checked_mode(render_mode)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = AdaptiveTutorEnv.metadata | {"autoreset_mode": self.autoreset_mode}

@@ -7,27 +7,5 @@ from tutorium.integrations.openenv.client import (
     TeachingClient,
     TutoringClient,
 )
-from tutorium.integrations.openenv.models import (
-    LessonObservation,
-    Result,
-    Score,
-    State,
-    TaskDescriptor,
-    TeachingObservation,
-    TutoringObservation,
-)
 
-__all__ = [
-    "Client",
-    "LessonClient",
-    "LessonObservation",
-    "Result",
-    "Score",
-    "ServerError",
-    "State",
-    "TaskDescriptor",
-    "TeachingClient",
-    "TeachingObservation",
-    "TutoringClient",
-    "TutoringObservation",
-]
+__all__ = ["Client", "LessonClient", "ServerError", "TeachingClient", "TutoringClient"]

@@ -1,26 +1,21 @@
 """Playing a served environment over HTTP, in a session of one's own."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, cast
 
 import httpx
 from pydantic import BaseModel
 
+from tutorium.core import find_environment
+from tutorium.core.wire import SESSION_HEADER, EpisodeState, Result, Score, Seen, TaskDescriptor
 from tutorium.errors import EpisodeStateError, InputError, ModelError, TutoriumError
-from tutorium.integrations.openenv.models import (
-    SESSION_HEADER,
-    LessonObservation,
-    Result,
-    Score,
-    Seen,
-    State,
-    TaskDescriptor,
-    TeachingObservation,
-    TutoringObservation,
-)
+from tutorium.lesson.environment import LessonObservation
 from tutorium.student import Curriculum
 from tutorium.support.addresses import authorization, check_url, may_use_proxy
+from tutorium.teaching.environment import TeachingObservation
+from tutorium.tutoring.environment import TutoringObservation
 from tutorium.tutoring.tasks import DEFAULT_TASK
 
 # Shorter than uvicorn's five seconds, so that no step is sent on a connection as it closes.
@@ -47,18 +42,24 @@ def connect(url: str, token: str | None = None, timeout: float = 600.0) -> httpx
 class Client(Generic[Seen]):
     """One session, which the first reset opens and `close` or the end of a `with` block frees.
 
-    `url` is the server's root. A refused call raises what the local environment would:
-    `InputError`, `EpisodeStateError` or `ModelError`. Any other failure is a `ServerError`.
-    No call is retried, so no step is taken twice.
+    `url` is the server's root, and `environment` an id. A refused call raises what the local
+    environment would: `InputError`, `EpisodeStateError` or `ModelError`. Any other failure is a
+    `ServerError`. No call is retried, so no step is taken twice.
     """
 
-    _mount: str
-    _result: type[Result[Seen]]
+    environment: str
 
-    def __init__(self, url: str, *, token: str | None = None, timeout: float = 600.0) -> None:
-        self._http = connect(
-            url.rstrip("/").removesuffix(self._mount) + self._mount, token, timeout
-        )
+    def __init__(
+        self,
+        url: str,
+        environment: str | None = None,
+        *,
+        token: str | None = None,
+        timeout: float = 600.0,
+    ) -> None:
+        spec = find_environment(environment or self.environment)
+        self._result = cast(type[Result[Seen]], Result.__class_getitem__(spec.observation))
+        self._http = connect(url.rstrip("/").removesuffix(spec.path) + spec.path, token, timeout)
         self.session_id: str | None = None
 
     def __enter__(self) -> Self:
@@ -82,8 +83,8 @@ class Client(Generic[Seen]):
             self._in_session("POST", "step", json={"action": fields})
         )
 
-    def state(self) -> State:
-        return State.model_validate(self._in_session("GET", "state"))
+    def state(self) -> EpisodeState:
+        return EpisodeState.model_validate(self._in_session("GET", "state"))
 
     def grade(self) -> Score:
         return Score.model_validate(self._in_session("POST", "grade"))
@@ -105,6 +106,9 @@ class Client(Generic[Seen]):
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         headers = {SESSION_HEADER: self.session_id} if self.session_id else {}
+        if "json" in options:  # httpx's own encoding fails on half a surrogate pair
+            options["content"] = json.dumps(options.pop("json"), allow_nan=False)
+            headers["Content-Type"] = "application/json"
         try:
             return self._http.request(method, path, headers=headers, **options)
         except httpx.HTTPError as error:
@@ -112,10 +116,7 @@ class Client(Generic[Seen]):
 
 
 class TutoringClient(Client[TutoringObservation]):
-    """`adaptive-tutor-env`. Reset takes `task_id`, `seed`, `students`, `reward`, `max_steps`."""
-
-    _mount = ""
-    _result = Result[TutoringObservation]
+    environment = "adaptive-tutor-env"
 
     def curriculum(self, task_id: str = DEFAULT_TASK) -> Curriculum:
         response = self._send("GET", "curriculum", params={"task_id": task_id})
@@ -123,17 +124,11 @@ class TutoringClient(Client[TutoringObservation]):
 
 
 class TeachingClient(Client[TeachingObservation]):
-    """`teaching-env`. Reset takes `seed`, `split`, `subject` and `passage_id`."""
-
-    _mount = "/explain"
-    _result = Result[TeachingObservation]
+    environment = "teaching-env"
 
 
 class LessonClient(Client[LessonObservation]):
-    """`lesson-env`. Reset takes `seed`, `students`, `split` and `turns`."""
-
-    _mount = "/lesson"
-    _result = Result[LessonObservation]
+    environment = "lesson-env"
 
 
 def _document(response: httpx.Response) -> Any:

@@ -1,72 +1,42 @@
-"""teaching-env and lesson-env for verifiers: tasksets for 0.4, and loaders for prime 0.7.7.
+"""Any environment for verifiers: a taskset for 0.4, and a loader for the API that prime 0.7.7 runs.
 
-The two cannot be installed together, so each is imported only when it is asked for.
+Both find an environment by importing the module that is named after its id, which needs one line:
+
+    __getattr__ = exports("my-env")
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from tutorium.integrations.grading import shared_queue
+from tutorium.core import find_environment
 from tutorium.support.checks import require_extra
 
-if TYPE_CHECKING:
-    from tutorium.integrations.verifiers.lesson_taskset import LessonEnv, LessonTaskset
-    from tutorium.integrations.verifiers.taskset import ChatHarness, TeachingEnv, TeachingTaskset
-
-__all__ = [
-    "ChatHarness",
-    "LessonEnv",
-    "LessonTaskset",
-    "TeachingEnv",
-    "TeachingTaskset",
-    "load_environment",
-    "load_lesson_environment",
-]
+_CLASSES = ("Harness", "Env", "Taskset")
 
 
-def load_environment(
-    course: str | None = None, *, device: str | None = None, nli: str | None = None
-) -> Any:
-    """teaching-env in the older API: it trains on the train split and evaluates on the test split.
+def exports(environment: str) -> Callable[[str], object]:
+    """The two APIs cannot be installed together, so each is imported only when it is asked for."""
 
-    `course` is a file from `tutorium ingest`. `device` and `nli` are those of `load_models`.
-    """
-    _require_older_api()
-    from tutorium.integrations.verifiers.rubric import teaching_environment
+    def find(name: str) -> object:
+        if name == "__all__":
+            return [*_CLASSES, "load_environment"]
+        if name == "load_environment":
+            return partial(load_environment, environment)
+        if name not in _CLASSES:
+            raise AttributeError(f"the module of {environment} has no attribute {name!r}")
+        require_extra("verifiers", "verifiers")
+        from tutorium.integrations.verifiers.taskset import classes_for
 
-    return teaching_environment(course, shared_queue(device, nli))
+        return classes_for(find_environment(environment))[name]
 
-
-def load_lesson_environment(
-    course: str | None = None,
-    *,
-    split: str | None = None,
-    curriculum: str | None = None,
-    students: str | None = None,
-    turns: int | None = None,
-    device: str | None = None,
-    nli: str | None = None,
-) -> Any:
-    """lesson-env in the older API. It trains and evaluates on different seeds.
-
-    `device` and `nli` are those of `load_models`, and the other arguments those of `Lessons`.
-    """
-    _require_older_api()
-    from tutorium.integrations.verifiers.lesson_rubric import LessonEnvironment
-    from tutorium.lesson import Lessons
-
-    lessons = Lessons(course, split, curriculum=curriculum, students=students, turns=turns)
-    return LessonEnvironment(lessons, shared_queue(device, nli))
+    return find
 
 
-def _require_older_api() -> None:
+def load_environment(environment: str, course: str | None = None, **choices: Any) -> Any:
+    """In the older API. It takes the environment's choices and the grader's options."""
     require_extra("prime", "verifiers")
     require_extra("prime", "verifiers.rubrics")  # gone in verifiers 0.4
+    from tutorium.integrations.verifiers.prime import PrimeEnvironment
 
-
-def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    require_extra("verifiers", "verifiers")
-    module = "lesson_taskset" if name.startswith("Lesson") else "taskset"
-    return getattr(import_module(f"{__name__}.{module}"), name)
+    return PrimeEnvironment(find_environment(environment), course=course, **choices)

@@ -7,6 +7,8 @@ import openai
 import verifiers.v1 as vf
 from verifiers.v1.dialects.chat import message_to_wire
 
+from tutorium.support.chat import NO_ANSWER_REASONS
+
 
 class ChatHarness(vf.Harness[vf.HarnessConfig]):
     """One chat request a turn. The model gets no tools."""
@@ -36,9 +38,13 @@ class ChatHarness(vf.Harness[vf.HarnessConfig]):
         # and holds the time limits.
         async with openai.AsyncOpenAI(base_url=endpoint, api_key=secret, timeout=None) as client:
             try:
-                await client.chat.completions.create(model=ctx.model, messages=messages)
+                completion = await client.chat.completions.create(
+                    model=ctx.model, messages=messages
+                )
             except openai.APIError as error:
                 return vf.ProgramResult(exit_code=1, stdout="", stderr=str(error))
+        if (reason := completion.choices[0].finish_reason) in NO_ANSWER_REASONS:
+            return vf.ProgramResult(exit_code=1, stdout="", stderr=f"finish_reason {reason}")
         return vf.ProgramResult(exit_code=0, stdout="", stderr="")
 
 

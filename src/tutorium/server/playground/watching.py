@@ -2,17 +2,18 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from typing import NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from fastapi import APIRouter, Request, Response
 
+from tutorium.core.spec import AnyEnvironment
+from tutorium.core.wire import SESSION_HEADER, Arguments, Json
 from tutorium.errors import EpisodeStateError, InputError
-from tutorium.integrations.openenv.models import SESSION_HEADER
-from tutorium.server.environment import AnyEnvironment
 from tutorium.server.sessions import Session, SessionStore
-from tutorium.server.wire import Arguments, Json, answer, read
+from tutorium.server.wire import answer, read
 from tutorium.support.checks import unknown
 from tutorium.tutoring import Episode
 from tutorium.tutoring.actions import ActionLike
@@ -76,11 +77,11 @@ def add_watching(api: APIRouter, tutoring: AnyEnvironment, sessions: SessionStor
     def session_of(request: Request) -> Session:
         return sessions.find(tutoring, request.headers.get(SESSION_HEADER))
 
-    @api.get("/topics")
-    async def topics(request: Request) -> list[Json]:
+    @api.get("/outline")
+    async def outline(request: Request) -> Json:
         scenario = cast(Episode, session_of(request).episode).scenario
         curriculum, scored = scenario.curriculum, set(scenario.scored_topics)
-        return [
+        topics = [
             {
                 **topic._asdict(),
                 "scored": number in scored,
@@ -88,6 +89,9 @@ def add_watching(api: APIRouter, tutoring: AnyEnvironment, sessions: SessionStor
             }
             for number, topic in enumerate(curriculum.topics)
         ]
+        # By this the page knows when a seed has come to mean another student, even a hidden one.
+        population = sha256(scenario.students.model_dump_json().encode()).hexdigest()
+        return {"topics": topics, "population": population}
 
     @api.post("/tutor_step")
     async def tutor_step(request: Request) -> Response:

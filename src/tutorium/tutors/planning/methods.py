@@ -22,7 +22,7 @@ from tutorium.student.state import (
     aligned_zeros,
 )
 from tutorium.tutors.expectations import Record, bounded, outcome_share, readiness_of, slope_of
-from tutorium.tutors.planning.mind import STUDENTS, Mind
+from tutorium.tutors.planning.imagined_students import STUDENTS, ImaginedStudents
 
 # A unit of effort costs as much as this many right answers earn. Fatigue wears engagement down.
 EFFORT_IN_ANSWERS = 12.0
@@ -49,13 +49,18 @@ def new_notes(guesses: int) -> Notes:
 
 
 @compiled
-def choose_methods(mind: Mind, notes: Notes, care: Floats) -> None:
-    """Complete the mind's plan, and note each lesson's expected GAIN and CHANCE of success.
+def choose_methods(imagined: ImaginedStudents, notes: Notes, care: Floats) -> None:
+    """Complete their plan, and note each lesson's expected GAIN and CHANCE of success.
 
     `care` is each student's price of a right answer at the start; it falls to 0 by the end.
     """
-    count, traits, plan, rows = len(care), mind.real.traits[0], mind.scratch.plan, notes.rows
-    _look_up(mind, rows, care)
+    count, traits, plan, rows = (
+        len(care),
+        imagined.real.traits[0],
+        imagined.scratch.plan,
+        notes.rows,
+    )
+    _look_up(imagined, rows, care)
     for guess in range(len(notes.offsets)):
         _guess(rows, notes.offsets[guess], notes.guesses[guess], count)
 
@@ -94,23 +99,25 @@ def choose_methods(mind: Mind, notes: Notes, care: Floats) -> None:
 
 
 @compiled
-def _look_up(mind: Mind, rows: Floats, care: Floats) -> None:
-    students, topics = mind.state.students, mind.scratch.plan[TOPIC]
-    vitals, rate = students.vitals, mind.real.traits[0].learning_rate
+def _look_up(imagined: ImaginedStudents, rows: Floats, care: Floats) -> None:
+    students, topics = imagined.state.students, imagined.scratch.plan[TOPIC]
+    vitals, rate = students.vitals, imagined.real.traits[0].learning_rate
     for i in range(len(care)):
         topic = topics[i]
-        entry = mind.real.topics[topic]
+        entry = imagined.real.topics[topic]
         rows[BEFORE, i] = students.memory[MASTERY, topic, i]
         rows[ANCHOR, i] = students.memory[LEARNED, topic, i]
         rows[SINCE, i] = vitals[CLOCK, i] - students.last_visit[topic, i]
-        rows[DOUBT, i] = mind.doubt[topic, i]
+        rows[DOUBT, i] = imagined.doubt[topic, i]
         rows[UPTAKE, i] = rate * entry.learning_rate
         for level in range(3):
             rows[DIFFICULTY + level, i] = entry.difficulties[level]
-    if len(mind.real.prerequisites):
+    if len(imagined.real.prerequisites):
         for i in range(len(care)):
-            rows[UPTAKE, i] *= readiness_of(mind.real, topics[i], students.memory[MASTERY, :, i])
-    a_step = 1.0 / mind.rules.settings[0].max_steps
+            rows[UPTAKE, i] *= readiness_of(
+                imagined.real, topics[i], students.memory[MASTERY, :, i]
+            )
+    a_step = 1.0 / imagined.rules.settings[0].max_steps
     for i in range(len(care)):
         rows[UPTAKE, i] *= formulas.attention(vitals[ENGAGEMENT, i], vitals[FATIGUE, i])
     for i in range(len(care)):

@@ -14,8 +14,8 @@ from tutorium.tutoring import measures
 from tutorium.tutoring.state import Rules
 from tutorium.tutors.expectations import readiness_of
 from tutorium.tutors.planning import methods
+from tutorium.tutors.planning.imagined_students import ImaginedStudents
 from tutorium.tutors.planning.methods import Notes, choose_methods
-from tutorium.tutors.planning.mind import Mind
 
 # Topic numbers. An OPEN step gets its topic when it is first played.
 Topics = NDArray[np.int32]
@@ -26,30 +26,30 @@ _LEAST_GAIN = 1e-9
 
 
 @compiled
-def play_out(mind: Mind, notes: Notes, plans: Topics, care: Floats) -> None:
+def play_out(imagined: ImaginedStudents, notes: Notes, plans: Topics, care: Floats) -> None:
     """Teach each imagined student their column of `plans`.
 
-    The mind's state then has their scores, and its scratch plan their last lessons.
+    Their state then has their scores, and its scratch plan their last lessons.
     """
-    count, (plan, work), students = len(care), mind.scratch, mind.state.students
+    count, (plan, work), students = len(care), imagined.scratch, imagined.state.students
     first = int(np.intp(0))  # for a literal 0, Numba would compile the simulator a second time
     engagement = notes.rows[methods.WORTH, :count]
     for step in range(len(plans)):
         for i in range(count):
             if plans[step, i] == OPEN:
                 plans[step, i] = _most_to_gain(
-                    mind.real, mind.rules, students.memory[MASTERY, :, i]
+                    imagined.real, imagined.rules, students.memory[MASTERY, :, i]
                 )
             plan[TOPIC, i] = plans[step, i]
-        choose_methods(mind, notes, care)
-        _expect_gains(mind, notes.rows, count)
-        _expect_engagement(mind, notes.rows[methods.CHANCE], engagement)
-        dynamics.teach(mind.luckless, students, first, count, plan, 1.0, 0.0, work)
+        choose_methods(imagined, notes, care)
+        _expect_gains(imagined, notes.rows, count)
+        _expect_engagement(imagined, notes.rows[methods.CHANCE], engagement)
+        dynamics.teach(imagined.luckless, students, first, count, plan, 1.0, 0.0, work)
         for i in range(count):
             students.vitals[ENGAGEMENT, i] = engagement[i]
-            mind.doubt[plan[TOPIC, i], i] *= DOUBT_LEFT
-    measures.measure_means(mind.rules, mind.state, first, count, work)
-    measures.measure_scores(mind.luckless, mind.rules, mind.state, first, count, work)
+            imagined.doubt[plan[TOPIC, i], i] *= DOUBT_LEFT
+    measures.measure_means(imagined.rules, imagined.state, first, count, work)
+    measures.measure_scores(imagined.luckless, imagined.rules, imagined.state, first, count, work)
 
 
 @compiled
@@ -65,9 +65,9 @@ def _most_to_gain(parameters: Parameters, rules: Rules, masteries: Floats) -> in
 
 
 @compiled
-def _expect_gains(mind: Mind, rows: Floats, count: int) -> None:
+def _expect_gains(imagined: ImaginedStudents, rows: Floats, count: int) -> None:
     """Set each learning rate so that the lesson gains what it would on average."""
-    traits, plan = mind.real.traits[0], mind.scratch.plan
+    traits, plan = imagined.real.traits[0], imagined.scratch.plan
     rate, width, confusion = traits.learning_rate, traits.zone_width, traits.confusion
     before, anchor, since = rows[methods.BEFORE], rows[methods.ANCHOR], rows[methods.SINCE]
     match, gain, uptake = rows[methods.WORTH], rows[methods.MOST], rows[methods.UPTAKE]
@@ -83,14 +83,14 @@ def _expect_gains(mind: Mind, rows: Floats, count: int) -> None:
         gain[i] = formulas.learning_gain(
             before[i], anchor[i], since[i], activities[i], strategies[i], match[i], uptake[i]
         )
-    rates = mind.state.students.vitals[LEARNING_RATE]
+    rates = imagined.state.students.vitals[LEARNING_RATE]
     for i in range(count):
         rates[i] = rate * max(expected[i], 0.0) / max(gain[i], _LEAST_GAIN)
 
 
 @compiled
-def _expect_engagement(mind: Mind, chance: Floats, out: Floats) -> None:
-    vitals, boredom = mind.state.students.vitals, mind.real.traits[0].boredom
+def _expect_engagement(imagined: ImaginedStudents, chance: Floats, out: Floats) -> None:
+    vitals, boredom = imagined.state.students.vitals, imagined.real.traits[0].boredom
     for i in range(len(out)):
         change = formulas.engagement_change(chance[i], vitals[FATIGUE, i], boredom)
         out[i] = formulas.clip(vitals[ENGAGEMENT, i] + change, 0.0, 1.0)

@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from tutorium.student.compiled import compiled, inlined
-from tutorium.student.elementary import exp
+from tutorium.student.exp_log import exp
 from tutorium.student.randomness import Streams, draw_bell, draw_uniform
 from tutorium.student.state import Floats
 from tutorium.tutoring import Scenario
 from tutorium.tutoring.actions import Codes, encode
 from tutorium.tutoring.state import SCORE
 from tutorium.tutors.belief import Picture
+from tutorium.tutors.planning.imagined_students import STUDENTS, imagine, new_imagined_students
 from tutorium.tutors.planning.methods import new_notes
-from tutorium.tutors.planning.mind import STUDENTS, imagine, new_mind
 from tutorium.tutors.planning.rollouts import OPEN, Topics, play_out
 from tutorium.tutors.prerequisites import topics_built_on
 
@@ -46,33 +46,33 @@ class Plans(NamedTuple):
 class Search:
     def __init__(self, scenario: Scenario) -> None:
         hidden = scenario.task.hidden
-        self._mind = new_mind(scenario)
+        self._imagined = new_imagined_students(scenario)
         # Two guesses at a hidden mastery rank plans well enough. The real lesson gets more.
         self._rough, self._fine = new_notes(2 if hidden else 1), new_notes(9 if hidden else 1)
         needed = np.flatnonzero(topics_built_on(scenario))
         self._worth_teaching = np.union1d(scenario.scored_topics, needed).astype(np.int32)
 
     def improve(self, plans: Plans, picture: Picture, step: int, rounds: int) -> None:
-        mind, horizon = self._mind, plans.topics.shape[1]
+        imagined, horizon = self._imagined, plans.topics.shape[1]
         for first in range(0, len(plans.care), STUDENTS // VARIANTS):
             rows = np.arange(first, min(first + STUDENTS // VARIANTS, len(plans.care)))
             count = len(rows) * VARIANTS
             topics, care = np.empty((horizon, count), np.int32), np.empty(count)
             for turn in range(rounds):
-                imagine(mind, picture, step, rows, VARIANTS)
+                imagine(imagined, picture, step, rows, VARIANTS)
                 _propose(plans, rows, self._worth_teaching, turn, topics, care)
-                play_out(mind, self._rough, topics, care)
-                _keep_best(plans, rows, mind.state.summary[SCORE], turn, topics, care)
+                play_out(imagined, self._rough, topics, care)
+                _keep_best(plans, rows, imagined.state.summary[SCORE], turn, topics, care)
 
     def first_lessons(self, plans: Plans, picture: Picture, step: int) -> Codes:
         codes = []
         for first in range(0, len(plans.care), STUDENTS):
             rows = np.arange(first, min(first + STUDENTS, len(plans.care)))
-            imagine(self._mind, picture, step, rows, 1)
+            imagine(self._imagined, picture, step, rows, 1)
             topics = plans.topics[rows, 0][None]
-            play_out(self._mind, self._fine, topics, plans.care[rows])
+            play_out(self._imagined, self._fine, topics, plans.care[rows])
             plans.topics[rows, 0] = topics[0]
-            codes.append(encode(*self._mind.scratch.plan[:, : len(rows)].astype(np.int64)))
+            codes.append(encode(*self._imagined.scratch.plan[:, : len(rows)].astype(np.int64)))
         return np.concatenate(codes)
 
 

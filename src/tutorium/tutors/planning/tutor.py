@@ -25,6 +25,7 @@ class PlannerTutor(BatchTutor):
     and the population's parameters, and teaches the first lesson of the one that scores best.
     """
 
+    needs_history = False
     _planned_for = b""
 
     def begin(self, scenario: Scenario, seeds: Seeds) -> None:
@@ -37,6 +38,9 @@ class PlannerTutor(BatchTutor):
 
         self._belief, self._search = Belief(scenario, len(seeds)), Search(scenario)
         self._taught: Codes | None = None
+
+    def overruled(self, taught: Codes) -> None:
+        self._taught = taught
 
     def choose(self, observations: Vectors, step: int) -> Codes:
         picture = self._belief.update(observations, step, self._taught)

@@ -2,6 +2,9 @@
 
 import { askForToken } from "./token.js";
 
+const SLOW_AFTER_MS = 8000;
+const BUSY = 429;
+
 let token = null;
 
 export class ServerError extends Error {
@@ -12,36 +15,57 @@ export class ServerError extends Error {
   }
 }
 
-/** The answer's JSON. If the server wants a token, the visitor is asked until it has one. */
-export async function call(method, path, { body, session, keepalive } = {}) {
-  for (;;) {
-    const sent = token;
-    const headers = {
-      ...(body && { "Content-Type": "application/json" }),
-      ...(session && { "X-Session-Id": session }),
-      ...(sent && { Authorization: `Bearer ${sent}` }),
-    };
-    const [status, answer] = await exchange(path, { method, headers, keepalive, body: json(body) });
-    if (status < 300) return answer;
-    if (status !== 401) throw new ServerError(answer?.detail ?? `HTTP error ${status}`, status);
-    if (token === sent) token = await askForToken({ refused: sent !== null });
-    if (token === null) throw new ServerError("This server needs its token.", status);
+/** One view's calls. `onSlow(true)` says that one is overdue, and `onSlow(false)` that it ended. */
+export class Server {
+  #onSlow;
+  #waiting = new Set();
+
+  constructor(onSlow = () => {}) {
+    this.#onSlow = onSlow;
+  }
+
+  /** The answer's JSON. If the server wants a token, the visitor is asked until it has one. */
+  async call(method, path, { body, session, keepalive } = {}) {
+    for (;;) {
+      const sent = token;
+      const headers = {
+        ...(body && { "Content-Type": "application/json" }),
+        ...(session && { "X-Session-Id": session }),
+        ...(sent && { Authorization: `Bearer ${sent}` }),
+      };
+      const options = { method, headers, keepalive, body: JSON.stringify(body) };
+      const [status, answer] = await this.#exchange(path, options);
+      if (status < 300) return answer;
+      if (status !== 401) throw new ServerError(reason(status, answer), status);
+      if (token === sent) token = await askForToken({ refused: sent !== null });
+      if (token === null) throw new ServerError("This server needs its token.", status);
+    }
+  }
+
+  /** Fails the calls that are under way. */
+  stopWaiting() {
+    for (const controller of this.#waiting) controller.abort();
+  }
+
+  async #exchange(path, options) {
+    const controller = new AbortController();
+    const timer = setTimeout(() => this.#onSlow(true), SLOW_AFTER_MS);
+    this.#waiting.add(controller);
+    try {
+      const response = await fetch(path, { ...options, signal: controller.signal });
+      const isJson = response.headers.get("Content-Type")?.includes("json");
+      return [response.status, isJson && response.status !== 204 ? await response.json() : null];
+    } catch {
+      throw new ServerError("The server does not answer.", 0);
+    } finally {
+      clearTimeout(timer);
+      this.#waiting.delete(controller);
+      this.#onSlow(false);
+    }
   }
 }
 
-async function exchange(path, options) {
-  try {
-    const response = await fetch(path, options);
-    const isJson = response.headers.get("Content-Type")?.includes("json");
-    return [response.status, isJson && response.status !== 204 ? await response.json() : null];
-  } catch {
-    throw new ServerError("The server does not answer.", 0);
-  }
-}
-
-/** Half of a surrogate pair, which a paste can leave behind, is not valid JSON to the server. */
-function json(body) {
-  return JSON.stringify(body, (_, value) =>
-    typeof value === "string" ? value.toWellFormed() : value,
-  );
+function reason(status, answer) {
+  if (status === BUSY) return "The server is busy with other visitors.";
+  return answer?.detail ?? `The server could not do that (error ${status}).`;
 }

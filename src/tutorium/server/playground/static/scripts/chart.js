@@ -1,7 +1,7 @@
 // The score over the episode, one line a teacher.
 
-import { html, show, svg } from "./dom.js";
-import { decimal } from "./format.js";
+import { badge, html, show, svg } from "./dom.js";
+import { decimal, decimalsFor } from "./format.js";
 
 const MARGIN = { left: 34, right: 10, top: 10, bottom: 22 };
 const LEVELS = [0, 0.5, 1];
@@ -22,7 +22,7 @@ export class Chart {
   /** Each line is `{name, colour, scores, done}`; `scores` maps a step to the score after it. */
   update(lines, { budget, target, remark }) {
     this.#data = { lines, budget, target, remark };
-    show(this.#legend, lines.map(legendEntry));
+    show(this.#legend, legend(lines, target));
     this.#draw();
   }
 
@@ -56,7 +56,7 @@ function colourOf({ colour }) {
 }
 
 function trace(line, x, y) {
-  const points = Array.from(line.scores, ([step, score]) => [x(step), y(score)]);
+  const points = Object.entries(line.scores).map(([step, score]) => [x(step), y(score)]);
   if (points.length === 0) return null;
   const [cx, cy] = points.at(-1);
   return svg(
@@ -67,10 +67,21 @@ function trace(line, x, y) {
   );
 }
 
-/** An unfinished run says where it stands, since a score can fall as well as rise. */
-function legendEntry(line) {
-  const [step, score] = [...line.scores].at(-1) ?? [];
-  const where = !line.done && step !== undefined && html("span", { class: "note" }, ` at ${step}`);
-  const value = html("b", {}, score === undefined ? "?" : decimal(score));
-  return html("li", { "--colour": colourOf(line) }, `${line.name} `, value, where);
+/** Finished runs come first, the best leading. Only they can win, since a score can also fall. */
+function legend(lines, target) {
+  const entries = lines.map((line) => ({ ...line, score: Object.values(line.scores).at(-1) }));
+  entries.sort((a, b) => b.done - a.done || (b.score ?? -1) - (a.score ?? -1));
+  const finals = entries.filter(({ done }) => done).map(({ score }) => score);
+  const digits = decimalsFor([target, ...finals]);
+  const title = finals[0] === finals[1] ? "joint best" : "best";
+  return entries.map(({ name, colour, done, score }) =>
+    html(
+      "li",
+      { "--colour": colourOf({ colour }) },
+      `${name} `,
+      html("b", {}, score?.toFixed(done ? digits : 2) ?? "?"),
+      !done && score !== undefined && html("span", { class: "note" }, " so far"),
+      done && finals.length > 1 && score === finals[0] && [" ", badge("good", title)],
+    ),
+  );
 }

@@ -35,6 +35,11 @@ export function option(value, text, title) {
   return html("option", { value, title }, text);
 }
 
+/** `tone` is "good", "warn", "bad" or "neutral". */
+export function badge(tone, text) {
+  return html("span", { class: `badge ${tone}` }, text);
+}
+
 /** Unlike `disabled`, this leaves the keyboard's focus where it is. */
 export function setAvailable(button, available) {
   button.setAttribute("aria-disabled", String(!available));
@@ -51,4 +56,19 @@ export function onSubmit(form, button, handle) {
     event.preventDefault();
     form.requestSubmit();
   });
+}
+
+/** A double click, or Enter held down, presses a button once. */
+export function ignoreRepeatedPresses(root) {
+  const ignore = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  const onClick = (event) => event.detail === 2 && event.target.closest("button") && ignore(event);
+  const onKey = (event) => {
+    const isTyping = event.target.matches("textarea") && !event.ctrlKey && !event.metaKey;
+    if (event.repeat && event.key === "Enter" && !isTyping) ignore(event);
+  };
+  root.addEventListener("click", onClick, { capture: true });
+  root.addEventListener("keydown", onKey, { capture: true });
 }

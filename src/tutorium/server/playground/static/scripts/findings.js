@@ -1,10 +1,9 @@
 // An explanation with the sentences behind each finding highlighted, and the findings below it.
 
-import { html } from "./dom.js";
-import { label } from "./format.js";
+import { badge, html } from "./dom.js";
 
 const FALSEHOODS = new Set(["contradiction", "wrong_quantity"]);
-const OMISSIONS_SHOWN = 4;
+const NOTES_SHOWN = 5;
 
 export function findingsOn(text, findings) {
   const notes = notesOf(findings);
@@ -12,11 +11,7 @@ export function findingsOn(text, findings) {
     if (covering.length === 0) return content;
     const tone = covering.some((note) => note.tone === "bad") ? "bad" : "warn";
     const title = covering.map((note) => note.message).join("\n");
-    const mark = html(
-      "mark",
-      { class: tone, title, onclick: () => covering[0].item.focus() },
-      content,
-    );
+    const mark = html("mark", { class: tone, title, onclick: () => reveal(covering[0]) }, content);
     for (const note of covering) note.marks.push(mark);
     return [
       mark,
@@ -24,34 +19,35 @@ export function findingsOn(text, findings) {
     ];
   });
   for (const note of notes) note.item = itemFor(note);
-  const shown = notes.filter((note) => note.spans.length > 0).length + OMISSIONS_SHOWN;
+  const [main, rest] = [notes.slice(0, NOTES_SHOWN), notes.slice(NOTES_SHOWN)];
   const list = (some) =>
     html(
       "ul",
       {},
       some.map((note) => html("li", {}, note.item)),
     );
-  const summary = html("summary", {}, `${notes.length - shown} more`);
+  const summary = html("summary", {}, `${rest.length} more`);
   return [
     text.trim() && html("p", { class: "text annotated", tabindex: 0 }, pieces),
     notes.length === 0 && html("p", { class: "note" }, "The grader found nothing to remark on."),
-    list(notes.slice(0, shown)),
-    notes.length > shown && html("details", { class: "more" }, summary, list(notes.slice(shown))),
+    list(main),
+    rest.length > 0 && html("details", { class: "more" }, summary, list(rest)),
   ];
 }
 
-/**
- * One note a message, since a guard gives the same finding for each sentence that it blames.
- * Those about a sentence come before those about what is missing.
- */
+function reveal({ item }) {
+  item.closest(".more")?.setAttribute("open", "");
+  item.focus();
+}
+
+/** One note a message, which may blame several sentences. The grader puts the main cause first. */
 function notesOf(findings) {
-  const sorted = findings.toSorted((a, b) => !a.span - !b.span);
-  const groups = Map.groupBy(sorted, (finding) => finding.message);
+  const groups = Map.groupBy(findings, (finding) => finding.message);
   return Array.from(groups.values(), (group, place) => {
     const { kind, message, source_sentence: evidence } = group[0];
     const spans = group.map((finding) => finding.span).filter(Boolean);
     const tone = FALSEHOODS.has(kind) ? "bad" : spans.length > 0 ? "warn" : "neutral";
-    return { number: place + 1, kind, message, evidence, spans, tone, marks: [] };
+    return { number: place + 1, message, evidence, spans, tone, marks: [] };
   });
 }
 
@@ -71,7 +67,7 @@ function split(text, notes) {
   });
 }
 
-function itemFor({ number, kind, message, evidence, tone, marks }) {
+function itemFor({ number, message, evidence, tone, marks }) {
   const light = (on) => () => marks.forEach((mark) => mark.classList.toggle("lit", on));
   const behaviour = marks.length > 0 && {
     type: "button",
@@ -84,13 +80,7 @@ function itemFor({ number, kind, message, evidence, tone, marks }) {
   return html(
     behaviour ? "button" : "div",
     { class: "finding", ...behaviour },
-    html("span", { class: `badge ${tone}` }, number),
-    html(
-      "span",
-      {},
-      html("b", {}, label(kind)),
-      ` ${message}`,
-      evidence && !message.includes(evidence) && html("q", {}, evidence),
-    ),
+    badge(tone, number),
+    html("span", {}, message, evidence && !message.includes(evidence) && html("q", {}, evidence)),
   );
 }

@@ -1,94 +1,106 @@
 // lesson-env: in each turn the visitor chooses a topic, then explains its passage.
 
-import { call } from "./api.js";
 import { Chart } from "./chart.js";
+import { Chooser } from "./chooser.js";
+import { Classroom } from "./classroom.js";
 import { html, onSubmit, partsOf, show } from "./dom.js";
+import { Draft, refusal } from "./draft.js";
 import { findingsOn } from "./findings.js";
-import { finalScore, label, percent, signed, words } from "./format.js";
-import { Jobs, whileGrading } from "./jobs.js";
-import { MasteryMap } from "./mastery-map.js";
-import { MethodPicker } from "./method.js";
-import { Run } from "./run.js";
-import { mountSetup } from "./setup.js";
-import { describeStep, showVitals } from "./student.js";
+import { label, percent, points, words } from "./format.js";
+import { whileBusy } from "./jobs.js";
+import { basis, whyUnread } from "./scores.js";
+import { describeStep, showOutcome, showVitals } from "./student.js";
+
+// The student's feedback ends with the start of some findings, which are shown whole below it.
+const QUOTED_CHARACTERS = 60;
 
 export class LessonView {
   #parts;
-  #jobs;
+  #room;
   #chart;
-  #method;
-  #map;
-  #target;
-  #run;
+  #chooser;
+  #draft;
 
   constructor(section) {
     const parts = (this.#parts = partsOf(section));
-    this.#jobs = new Jobs(parts.notice);
+    const view = { onMeet: () => this.#meet(), onChange: () => this.#show() };
+    const room = (this.#room = new Classroom(section, { mount: "lesson/" }, view));
     this.#chart = new Chart(parts.chart, parts.legend);
-    this.#method = new MethodPicker(parts.method);
-    onSubmit(parts.choose, parts.pick, () => this.#jobs.add(() => this.#choose()));
-    onSubmit(parts.explain, parts.submit, () => this.#jobs.add(() => this.#explain()));
-    this.#jobs.add(() => this.#load());
+    this.#chooser = new Chooser(parts, room);
+    this.#draft = new Draft(parts.explain.elements.explanation, room);
+    onSubmit(parts.choose, parts.pick, () => this.#take("action", () => this.#choose()));
+    onSubmit(parts.explain, parts.submit, () => this.#take("explanation", () => this.#explain()));
   }
 
-  get #draft() {
-    return this.#parts.explain.elements.explanation;
+  open(query) {
+    this.#room.open(query);
   }
 
-  async #load() {
-    const { students } = await call("GET", "web/api/choices");
-    const [task] = await call("GET", "lesson/tasks");
-    this.#target = task.success_threshold;
-    mountSetup(this.#parts.setup, { students }, (setup) => this.#jobs.add(() => this.#meet(setup)));
+  #meet() {
+    this.#chooser.meet(topicsOf(this.#room.record.outline.opening), { bySubject: false });
+    this.#draft.write();
+    this.#showTurns();
   }
 
-  async #meet(setup) {
-    await this.#run?.session.release();
-    this.#run = await Run.start("lesson/", setup);
-    const onChoose = (topic) => this.#method.showTopic(topic);
-    this.#map = new MasteryMap(this.#parts.map, topicsOf(this.#run.observation), { onChoose });
-    this.#parts.board.hidden = false;
-    this.#parts.feedback.hidden = true;
-    this.#show();
+  /** Takes a step of that `kind`, if one is still due when its turn comes. */
+  #take(kind, step) {
+    const room = this.#room;
+    room.do(() => room.run.log.observation.expects === kind && step());
   }
 
   async #choose() {
-    if (this.#run.observation.expects !== "action") return;
-    await this.#run.move("step", { action: this.#method.actionOn(this.#map.chosen) });
+    await this.#room.run.move("step", { action: this.#chooser.action });
     this.#show();
     this.#parts.reading.focus();
   }
 
   async #explain() {
-    if (this.#run.observation.expects !== "explanation") return;
-    const { submit, progress, feedback } = this.#parts;
-    const explanation = this.#draft.value;
-    await whileGrading(submit, progress, () => this.#run.move("step", { action: { explanation } }));
-    this.#draft.value = "";
-    show(feedback, turnReport(this.#run, explanation));
-    feedback.hidden = false;
+    const explanation = this.#draft.read();
+    const send = () => this.#room.run.move("step", { action: { explanation } }, requireRead);
+    const step = await whileBusy(this.#parts, "Grading…", send);
+    // The next turn has another passage, so later words stay with this one.
+    step.unsent = this.#draft.since(explanation);
+    this.#draft.write("");
+    this.#showTurns();
     this.#show();
-    feedback.focus();
+    this.#parts.feedback.focus();
+  }
+
+  #showTurns() {
+    const { feedback, earlier } = this.#parts;
+    const turns = this.#room.run.log.steps.filter((step) => step.info.grade);
+    const title = (place) => `Turn ${place + 1}: ${label(turns[place].action.topic)}`;
+    const folded = (turn, place) =>
+      html("details", { class: "card" }, html("summary", {}, title(place)), turnReport(turn));
+    show(earlier, turns.slice(0, -1).map(folded).reverse());
+    feedback.hidden = turns.length === 0;
+    if (feedback.hidden) return;
+    show(feedback, html("h2", {}, title(turns.length - 1)), turnReport(turns.at(-1)));
   }
 
   #show() {
     const parts = this.#parts;
-    const { observation, steps, scores, done } = this.#run;
-    const { expects, turn, max_turns: budget } = observation;
+    const { run, target } = this.#room;
+    const { observation, steps, scores, done } = run.log;
+    const { expects, max_turns: budget } = observation;
     const taught = expects !== "explanation" && steps.at(-1);
 
-    this.#map.update(observation, taught, { enabled: expects === "action" });
+    this.#chooser.map.update(observation, taught, { enabled: expects === "action" });
     parts.choosing.hidden = expects !== "action";
     parts.explain.hidden = expects !== "explanation";
     show(parts.listener, words(observation.student ?? ""));
     show(parts.title, observation.title);
     show(parts.passage, observation.passage);
-    const running = taught && describeStep(taught);
-    show(parts.outcome, done ? finalScore(observation.score, this.#target) : running);
-    showVitals(parts.vitals, observation, { unit: "Turns", used: turn, budget });
-    const line = { name: "You", colour: 0, scores, done };
-    this.#chart.update([line], { budget, target: this.#target });
+    const news = taught && describeStep(taught);
+    showOutcome(parts.outcome, { log: run.log, target, unit: "turns", news });
+    showVitals(parts.vitals, observation);
+    this.#chart.update([{ name: "You", colour: 0, scores, done }], { budget, target });
   }
+}
+
+function requireRead({ grade }) {
+  const finding = whyUnread(grade);
+  if (finding) throw refusal(`${finding.message} No turn was used.`);
 }
 
 function topicsOf({ topics, prerequisites }) {
@@ -99,20 +111,30 @@ function topicsOf({ topics, prerequisites }) {
   }));
 }
 
-function turnReport({ observation, steps }, explanation) {
-  const { action, info } = steps.at(-1);
+function turnReport({ body, feedback, correct, info, unsent }) {
+  const { findings } = info.grade;
+  const quotes = (line) => (finding) => line.includes(finding.message.slice(0, QUOTED_CHARACTERS));
+  const remarks = feedback.filter((line) => !findings.some(quotes(line)));
   const figure = (name, value) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
+  const answer =
+    `The simulated student got a question ${correct ? "right" : "wrong"}. ` +
+    "That is partly luck, and no verdict on your explanation.";
   return [
-    html("h2", {}, `Turn ${observation.turn}: ${label(action.topic)}`),
-    html("p", { class: "listener" }, observation.feedback[0]),
+    html("p", { class: "listener" }, remarks.join(" ")),
     html(
       "dl",
       { class: "figures" },
-      figure("Mastery", `${signed(100 * info.gain)} points`),
-      figure("Teaching quality", signed(info.quality, 2)),
+      figure("Mastery", points(info.gain)),
+      figure(info.quality < 0 ? "Misleading" : "Got across", percent(Math.abs(info.quality))),
       figure("New to the student", percent(info.freshness)),
-      figure("Reading strain", percent(info.strain)),
+      figure("Interest lost to hard words", percent(info.strain)),
     ),
-    findingsOn(explanation, info.grade.findings),
+    html("p", { class: "note basis" }, answer),
+    findingsOn(body.action.explanation, findings),
+    basis(info.grade),
+    unsent && [
+      html("h3", { class: "basis" }, "Written after sending, so not heard by the student"),
+      html("p", { class: "text listener" }, unsent),
+    ],
   ];
 }

@@ -1,6 +1,6 @@
 // The topics as tiles that fill with mastery. They are also the radio buttons that choose one.
 
-import { html, show } from "./dom.js";
+import { badge, html, show } from "./dom.js";
 import { label, percent, signed } from "./format.js";
 import { bar } from "./meter.js";
 import { answerBadge } from "./student.js";
@@ -8,6 +8,7 @@ import { answerBadge } from "./student.js";
 export class MasteryMap {
   #tiles;
   #means = new Map();
+  #onChoose;
 
   /** Each topic is `{subject, topic, scored, earlier}`, and `earlier` holds places in `topics`. */
   constructor(root, topics, { bySubject, onChoose }) {
@@ -23,8 +24,8 @@ export class MasteryMap {
         Array.from(rows, (row) => this.#row(...row)),
       ),
     );
-    this.#tiles[0].input.checked = true;
-    onChoose(this.chosen);
+    this.#onChoose = onChoose;
+    this.choose(topics[0]);
   }
 
   /** `{subject, topic, buildsOn}` */
@@ -35,6 +36,7 @@ export class MasteryMap {
 
   choose(action) {
     this.#tiles.find((tile) => isOf(tile, action)).input.checked = true;
+    this.#onChoose(this.chosen);
   }
 
   /** Shows the observation, and marks what the `last` step did. */
@@ -77,8 +79,7 @@ function newTile(topic, topics, onchange) {
     html("span", { class: name }),
   );
   const name = html("span", { class: "name" }, label(topic.topic));
-  const attributes = { class: "tile", title: label(topic.topic) };
-  const element = html("label", attributes, input, name, value, since, change, bar());
+  const element = html("label", { class: "tile" }, input, name, value, since, change, bar());
   const buildsOn = topic.earlier.map((place) => topics[place].topic);
   return { topic, buildsOn, element, input, value, since, change };
 }
@@ -102,7 +103,7 @@ function change({ gain, correct }) {
   if (gain === null) return answerBadge(correct);
   const points = Math.round(100 * gain);
   const tone = ["bad", "neutral", "good"][Math.sign(points) + 1];
-  return html("span", { class: `badge ${tone}` }, signed(points));
+  return badge(tone, signed(points));
 }
 
 /** Radio buttons take up and down for left and right, which on a map is a surprise. */

@@ -3,7 +3,8 @@
 import { html, show } from "./dom.js";
 import { label, words } from "./format.js";
 
-// In the order of the action's numbers, each with the case for choosing it.
+// In the order of the action's numbers, each with the case for choosing it, and where that names a
+// mastery, the case for a student whose mastery is hidden.
 const PARTS = {
   activity_type: {
     title: "Activity",
@@ -25,8 +26,8 @@ const PARTS = {
   strategy: {
     title: "Strategy",
     choices: [
-      ["Introduce", "For a topic below 30%."],
-      ["Reinforce", "For a topic from 30% to 70%."],
+      ["Introduce", "For a topic below 30%.", "For a new topic, or after wrong answers."],
+      ["Reinforce", "For a topic from 30% to 70%.", "For a topic with mixed answers."],
       ["Spaced", "For a topic unseen for six steps or more."],
     ],
   },
@@ -66,6 +67,11 @@ export class MethodPicker {
     show(this.#topic, html("b", {}, label(topic)), html("span", { class: "note" }, needs));
   }
 
+  /** Picks the hints that suit the student. */
+  set hidden(hidden) {
+    for (const group of this.#groups) group.setHidden(hidden);
+  }
+
   set enabled(enabled) {
     for (const { fieldset } of this.#groups) fieldset.disabled = !enabled;
   }
@@ -78,12 +84,19 @@ function newGroup(name, { title, choices }) {
   );
   const labels = choices.map(([text], number) => html("label", {}, inputs[number], text));
   const segments = html("div", { class: "segments" }, labels);
+  let isHidden = false;
 
   function choose(number) {
+    const [, usual, whenHidden = usual] = choices[number];
     inputs[number].checked = true;
-    show(hint, choices[number][1]);
+    show(hint, isHidden ? whenHidden : usual);
+  }
+
+  function setHidden(hidden) {
+    isHidden = hidden;
+    choose(inputs.findIndex((input) => input.checked));
   }
 
   const fieldset = html("fieldset", {}, html("legend", {}, title), segments, hint);
-  return { name, inputs, choose, fieldset };
+  return { name, inputs, choose, setHidden, fieldset };
 }

@@ -1,81 +1,74 @@
-// One episode in a private session.
-//
-// An episode follows from its seed and its moves. So when the session is lost, a new one is
-// opened and the moves are replayed, which brings the student back exactly as they were.
+// A private session on the server, which is opened again whenever it is found missing.
 
-import { call } from "./api.js";
+import { Server } from "./api.js";
 
 // Sent in place of a released id, since a call without one would reach the shared episode.
 const NO_SESSION = "released";
+// Without the server's own refusal there is no telling whether a move was made.
+const UNCERTAIN = [0, 500, 502, 504];
+const CLOSING_MS = 5000;
 
 const open = new Set();
 addEventListener("pagehide", () => open.forEach((session) => session.release()));
+let closing = Promise.resolve();
 
 export class Session {
+  #server;
   #mount;
-  #setup;
-  #moves = [];
+  #prepare;
   #id = null;
 
-  /** `mount` is "", "explain/" or "lesson/", and `setup` is the arguments of its reset. */
-  constructor(mount, setup) {
+  /** `mount` is an environment's path, such as "lesson/". `prepare` fills each new session. */
+  constructor(server, mount, prepare) {
+    this.#server = server;
     this.#mount = mount;
-    this.#setup = setup;
+    this.#prepare = prepare;
   }
 
-  /** Opens a session and plays the episode so far. Gives the last answer. */
+  /** Gives what `prepare` does. */
   async start() {
-    this.#id = (await call("POST", `${this.#mount}sessions`)).session_id;
+    await closing; // on a full server, the slot just given up is the only one
+    this.#id = (await this.#server.call("POST", `${this.#mount}sessions`)).session_id;
     open.add(this);
     try {
-      let answer;
-      for (const [path, body] of [["reset", this.#setup], ...this.#moves]) {
-        answer = await this.#call("POST", path, body);
-      }
-      return answer;
+      return await this.#prepare(this);
     } catch (error) {
-      await this.release();
+      this.release();
       throw error;
     }
   }
 
-  /** A call that changes the episode. */
-  async move(path, body) {
-    const answer = await this.ask("POST", path, body);
-    this.#moves.push([path, body]);
-    return answer;
-  }
-
-  /** A call that does not. */
+  /** A call, in a new session if need be. */
   async ask(method, path, body) {
     if (this.#id !== null) {
       try {
-        return await this.#call(method, path, body);
+        return await this.send(method, path, body);
       } catch (error) {
         if (error.status !== 404) throw error;
       }
     }
     await this.start();
-    return this.#call(method, path, body);
+    return this.send(method, path, body);
   }
 
-  /** Frees the server's slot. The next call takes a new one. */
-  async release() {
-    const id = this.#id;
-    this.#id = null;
-    open.delete(this);
-    if (id === null) return;
-    // If this fails, the session expires by itself.
-    await call("DELETE", `${this.#mount}sessions/${id}`, { keepalive: true }).catch(() => {});
-  }
-
-  async #call(method, path, body) {
+  /** A call in the session as it is. */
+  async send(method, path, body) {
+    const session = this.#id ?? NO_SESSION;
     try {
-      return await call(method, this.#mount + path, { body, session: this.#id ?? NO_SESSION });
+      return await this.#server.call(method, this.#mount + path, { body, session });
     } catch (error) {
-      // Without the server's own answer there is no telling whether the move was made.
-      if ([0, 502, 504].includes(error.status)) await this.release();
+      if (UNCERTAIN.includes(error.status)) this.release();
       throw error;
     }
+  }
+
+  /** Frees the server's slot. If that fails, the session expires by itself. */
+  release() {
+    if (this.#id === null) return;
+    const path = `${this.#mount}sessions/${this.#id}`;
+    this.#id = null;
+    open.delete(this);
+    const closed = new Server().call("DELETE", path, { keepalive: true }).catch(() => {});
+    closing = Promise.race([closed, new Promise((resolve) => setTimeout(resolve, CLOSING_MS))]);
   }
 }

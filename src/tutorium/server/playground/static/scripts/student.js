@@ -1,33 +1,36 @@
 // How the student is doing, and what the steps so far did.
 
-import { html, show } from "./dom.js";
-import { label, percent, signed } from "./format.js";
+import { badge, html, show } from "./dom.js";
+import { finalScore, label, percent, points, signed } from "./format.js";
 import { meter } from "./meter.js";
 import { describeMethod } from "./method.js";
 
 const STEPS_LISTED = 100;
 
-/** `unit` is what the episode counts, of which `used` out of `budget` have passed. */
-export function showVitals(root, observation, { unit, used, budget }) {
+export function showVitals(root, observation) {
   const vital = (name, tone) => {
     const share = observation[name];
     return meter(label(name), share ?? 0, share === undefined ? "hidden" : percent(share), tone);
   };
-  const meters = [
-    meter(unit, used / budget, `${used} of ${budget}`, "neutral"),
-    vital("engagement"),
-    vital("fatigue", "warn"),
-  ];
-  show(root, html("h2", {}, "Student"), html("div", { class: "meters" }, meters));
+  const meters = html("div", { class: "meters" }, vital("engagement"), vital("fatigue", "warn"));
+  show(root, html("h2", {}, "Student"), meters);
+}
+
+/** How far the episode has come, and its final score or else the `news`. */
+export function showOutcome(root, { log, target, unit, news }) {
+  const { turn, step, max_turns: turns, max_steps: steps, score } = log.observation;
+  const count = html("b", {}, `${turn ?? step} of ${turns ?? steps} ${unit} used.`);
+  show(root, count, " ", log.done ? finalScore(score, target) : news);
 }
 
 export function answerBadge(correct) {
-  return html("span", { class: correct ? "badge good" : "badge bad" }, correct ? "right" : "wrong");
+  return correct ? badge("good", "right") : badge("bad", "wrong");
 }
 
 export function describeStep({ action, correct, gain }) {
-  const learned = gain === null ? "" : `, mastery ${signed(100 * gain)} points`;
-  return `${label(action.topic)}: ${correct ? "right" : "wrong"} answer${learned}.`;
+  const learned = gain === null ? "" : `mastery ${points(gain)}, and `;
+  const answer = correct ? "right" : "wrong";
+  return `${label(action.topic)}: ${learned}the simulated student got a question ${answer}.`;
 }
 
 export function showSteps(list, steps) {
@@ -48,7 +51,7 @@ function stepRow({ action, correct, reward, info }, number) {
     {},
     html("span", { class: "note" }, number),
     html("span", {}, label(action.topic), html("small", {}, describeMethod(action))),
-    answerBadge(correct),
+    html("span", {}, html("small", {}, "their answer"), answerBadge(correct)),
     html("span", { title: components }, signed(reward, 2), html("small", {}, "reward")),
   );
 }

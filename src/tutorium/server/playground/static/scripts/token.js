@@ -2,7 +2,7 @@
 
 import { partsOf } from "./dom.js";
 
-const dialog = document.querySelector("dialog");
+const dialog = document.querySelector("#token");
 const input = dialog.querySelector("input");
 
 /** The token, or null if the visitor declines. Calls made meanwhile share the one dialog. */
