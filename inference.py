@@ -2,7 +2,7 @@
 
 import sys
 
-from tutorium.server.inference import main
+from tutorium.submission.inference import main
 
 if __name__ == "__main__":
     sys.exit(main())

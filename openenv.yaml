@@ -12,6 +12,7 @@ tasks:
   - {id: multi_subject_balance, difficulty: medium, max_steps: 50}
   - {id: long_term_retention, difficulty: hard, max_steps: 80}
   - {id: hidden_student, difficulty: hard, max_steps: 80}
+  - {id: knowledge_gaps, difficulty: hard, max_steps: 100}
 
 validation:
   reward:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from tutorium.server.validation import main
+from tutorium.submission.validation import main
 
 if __name__ == "__main__":
     sys.exit(main(Path(__file__).parent))
