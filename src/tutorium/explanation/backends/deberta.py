@@ -1,4 +1,4 @@
-"""DeBERTa-v3 as a classifier of pairs, written out for ONNX Runtime.
+"""DeBERTa-v3 as a classifier of pairs, written out for the processor.
 
 It computes what the reference computes, with less work: the projections of the relative positions
 are made once, only the distances that occur in an input are scored, and only the first token,
@@ -6,24 +6,20 @@ which is all that the classifier reads, passes through the last layer.
 """
 
 import json
-import threading
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from tutorium.explanation.backends.graph import Graph
+from tutorium.explanation.backends.kernels import rows
+from tutorium.explanation.backends.kernels.attention import Positions, Scratch, attend, scratch_for
+from tutorium.explanation.backends.kernels.lanes import LANES
+from tutorium.explanation.backends.kernels.products import Array, matrix, multiply_floats, panels
 from tutorium.explanation.backends.protocols import LABELS, STATE_LAYERS, Floats
-from tutorium.explanation.backends.quantization import IntegerLayers
-from tutorium.explanation.backends.runtime import (
-    Session,
-    model_errors,
-    release_freed_memory,
-    spread,
-)
+from tutorium.explanation.backends.quantization import IntegerLayer, rounded, rounded_gelu
+from tutorium.explanation.backends.runtime import in_packs, model_errors, release_freed_memory
 from tutorium.explanation.backends.tokens import IdPair, Tokens, judge_in_windows
 
 HEAD_SIZE = 64
@@ -33,12 +29,8 @@ EPSILON = 1e-7
 # An attention score is the sum of three products: content with content, and each with position.
 SCORE_SCALE = (3 * HEAD_SIZE) ** -0.5
 
-# Attention's memory grows with the square of the length, to over 100 MB an input.
-_LONG_INPUT = 256
-_LONG_INPUTS_AT_ONCE = 4
 
-
-class OnnxNli:
+class CpuNli:
     def __init__(self, network: "Deberta", threads: int) -> None:
         self._network = network
         self._threads = threads
@@ -53,78 +45,75 @@ class OnnxNli:
             return judge_in_windows(encoded, MAX_TOKENS - 3, self._outputs)
 
     def _outputs(self, pairs: Sequence[IdPair]) -> Floats:
-        return np.array(spread(self._network.outputs, pairs, self._threads))
+        lengths = [len(premise) + len(hypothesis) + 3 for premise, hypothesis in pairs]
+        return np.array(in_packs(self._network.outputs, pairs, lengths, self._threads))
 
 
 class Deberta:
-    """The loaded network. A graph for each layer keeps loading from needing twice the memory."""
-
     def __init__(self, directory: Path) -> None:
         self.tokens = Tokens(directory / "tokenizer.json")
         weights = _Weights(directory)
         self._word_vectors = weights.word_vectors
-        self._heads = weights.heads
-        self._buckets = position_buckets()
-        self._layers = []
-        for number in range(weights.layers):
-            self._layers.append(_Layer(weights).build(number))
-            release_freed_memory()
-        self._long_inputs = threading.Semaphore(_LONG_INPUTS_AT_ONCE)
+        self._norm = np.array(weights.affine("deberta.embeddings.LayerNorm"))
+        self._layers = [_Layer(weights, number) for number in range(weights.layers)]
+        self._pooler = FloatLayer(*weights.affine("pooler.dense"))
+        self._classifier = weights.affine("classifier")
+        release_freed_memory()
 
-    def outputs(self, pair: IdPair) -> Floats:
-        """The logits, and then the states."""
-        separator = self.tokens.separator
-        ids = [self.tokens.first, *pair[0], separator, *pair[1], separator]
-        with self._long_inputs if len(ids) > _LONG_INPUT else nullcontext():
-            return self._forward(ids, len(pair[1]) + 1)
-
-    def _forward(self, ids: Sequence[int], hypothesis_length: int) -> Floats:
-        buckets = self._buckets[: len(ids), : len(ids)]
-        low, high = buckets[0, -1], buckets[-1, 0]
-        positions = {
-            "buckets": np.tile(buckets - low, (self._heads, 1, 1)),
-            "start": np.array([low], np.int64),
-            "stop": np.array([high + 1], np.int64),
-        }
-        states = self._word_vectors(ids)
+    def outputs(self, pairs: Sequence[IdPair]) -> Floats:
+        """For each pair, the logits and then the states."""
+        first, separator = self.tokens.first, self.tokens.separator
+        inputs = [[first, *pair[0], separator, *pair[1], separator] for pair in pairs]
+        bounds = np.cumsum([0, *map(len, inputs)])
+        hypotheses = [
+            slice(end - len(pair[1]) - 1, end) for pair, end in zip(pairs, bounds[1:], strict=True)
+        ]
+        scratch = scratch_for(max(map(len, inputs)), HEAD_SIZE, 2 * BUCKETS)
+        states = self._word_vectors([token for ids in inputs for token in ids])
+        rows.normalize(states, self._norm, EPSILON)
         kept = []
         for number, layer in enumerate(self._layers, -len(self._layers)):
             if number in STATE_LAYERS:
-                kept.append(states[-hypothesis_length:].mean(axis=0))
-            states = layer(states=states, **positions)
-        return np.concatenate([states[0], *kept])
+                kept.append([states[tokens].mean(axis=0) for tokens in hypotheses])
+            states = layer(states, bounds, scratch, first_only=number == -1)
+        rows.gelu(self._pooler(states), states)
+        weight, bias = self._classifier
+        return np.hstack([(states[:, None] * weight).sum(axis=2) + bias, *kept])
 
 
-def position_buckets() -> NDArray[np.int32]:
-    """For each query and key, the row of their distance: exact when near, logarithmic when far."""
-    position = np.arange(MAX_TOKENS)
-    offset = position[:, None] - position[None, :]
+class FloatLayer:
+    def __init__(self, weight: Floats, bias: Floats) -> None:
+        self._right = panels(weight, LANES)
+        self._terms = np.array([np.ones_like(bias), np.zeros_like(bias), bias])
+
+    def __call__(self, inputs: Floats) -> rows.Sums:
+        out = matrix(len(inputs), self._terms.shape[1])
+        multiply_floats(inputs, self._right, out)
+        return rows.Sums(out, np.ones(len(inputs), np.float32), self._terms)
+
+
+def position_buckets() -> NDArray[np.uint16]:
+    """For each distance from -511 to 511, its position: exact when near, logarithmic when far."""
+    offset = np.arange(1 - MAX_TOKENS, MAX_TOKENS)
     near = BUCKETS // 2
     growth = np.log(np.maximum(abs(offset), near) / near) / np.log((MAX_TOKENS - 1) / near)
-    far = np.sign(offset) * (near + np.ceil(growth * (near - 1)))
-    return (np.where(abs(offset) <= near, offset, far) + BUCKETS).astype(np.int32)
+    far = np.sign(offset) * (near + np.minimum(np.ceil(growth * (near - 1)), near - 1))
+    return (np.where(abs(offset) <= near, offset, far) + BUCKETS).astype(np.uint16)
 
 
 class _Weights:
     def __init__(self, directory: Path) -> None:
-        config = json.loads((directory / "config.json").read_bytes())
-        self.layers: int = config["num_hidden_layers"]
-        self.heads: int = config["num_attention_heads"]
-        self.width: int = config["hidden_size"]
+        self.layers: int = json.loads((directory / "config.json").read_bytes())["num_hidden_layers"]
         self._path = directory / "model.safetensors"
         # Left on disk: a text needs few of its 128,100 rows.
         self._words = safe_open(self._path, "numpy").get_slice(  # type: ignore[no-untyped-call]
             "deberta.embeddings.word_embeddings.weight"
         )
-        # In 64 bits, so that the last bit of a projection does not depend on the processor's BLAS.
-        rows = self._read("deberta.encoder.rel_embeddings.weight").astype(np.float64)
-        rows -= rows.mean(axis=1, keepdims=True)
-        rows /= np.sqrt(rows.var(axis=1, keepdims=True) + EPSILON)
-        gain, shift = self.affine("deberta.encoder.LayerNorm")
-        self.positions = rows * gain + shift
+        self.positions = _as_matrix(self._read("deberta.encoder.rel_embeddings.weight"))
+        rows.normalize(self.positions, np.array(self.affine("deberta.encoder.LayerNorm")), EPSILON)
 
     def word_vectors(self, ids: Sequence[int]) -> Floats:
-        return np.concatenate([self._words[token : token + 1] for token in ids], dtype=np.float32)
+        return _as_matrix(np.concatenate([self._words[token : token + 1] for token in ids]))
 
     def affine(self, name: str) -> tuple[Floats, Floats]:
         return self._read(f"{name}.weight"), self._read(f"{name}.bias")
@@ -135,75 +124,42 @@ class _Weights:
 
 
 class _Layer:
-    """One layer's graph. The first also norms the word vectors, and the last also classifies."""
+    def __init__(self, weights: _Weights, number: int) -> None:
+        def affine(name: str) -> tuple[Floats, Floats]:
+            return weights.affine(f"deberta.encoder.layer.{number}.{name}")
 
-    def __init__(self, weights: _Weights) -> None:
-        self._weights = weights
-        self._graph = graph = Graph()
-        self._dense = IntegerLayers(graph).dense
-        self._states = graph.input("states", np.float32, "tokens", weights.width)
-        self._buckets = graph.input("buckets", np.int32, weights.heads, "tokens", "tokens")
-        self._span = graph.input("start", np.int64, 1), graph.input("stop", np.int64, 1)
+        query, key, value = (affine(f"attention.self.{x}_proj") for x in ("query", "key", "value"))
+        query = SCORE_SCALE * query[0], SCORE_SCALE * query[1]
+        self._to_heads = IntegerLayer(*map(np.concatenate, zip(query, key, value, strict=True)))
+        keys, queries = (_projected(weights.positions, *part) for part in (key, query))
+        self._positions = Positions(keys, queries, position_buckets())
+        self._from_heads = IntegerLayer(*affine("attention.output.dense"))
+        self._attention_norm = np.array(affine("attention.output.LayerNorm"))
+        self._widen = IntegerLayer(*affine("intermediate.dense"))
+        self._narrow = IntegerLayer(*affine("output.dense"))
+        self._output_norm = np.array(affine("output.LayerNorm"))
 
-    def build(self, number: int) -> Session:
-        op, affine = self._graph.op, self._weights.affine
-        name = f"deberta.encoder.layer.{number}"
-        last = number == self._weights.layers - 1
-        states = self._states
-        if number == 0:
-            states = self._norm(states, "deberta.embeddings.LayerNorm")
-        asking = self._first(states, axis=0) if last else states
-        buckets = self._first(self._buckets, axis=1) if last else self._buckets
-        context = self._attention(asking, states, buckets, f"{name}.attention.self")
-        states = self._residual(asking, context, f"{name}.attention.output")
-        inner = op("Gelu", self._dense(states, *affine(f"{name}.intermediate.dense")))
-        states = self._residual(states, inner, f"{name}.output")
-        if last:
-            pooled = op("Gelu", self._exact_dense(states, *affine("pooler.dense")))
-            states = self._exact_dense(pooled, *affine("classifier"))
-        return self._graph.session(states)
+    def __call__(self, states: Floats, bounds: Array, scratch: Scratch, first_only: bool) -> Floats:
+        """Overwrites `states`, in which input n has the rows from `bounds[n]` to the next."""
+        heads = self._to_heads(rounded(states))
+        if first_only:
+            states = _as_matrix(states[bounds[:-1]])
+        context = matrix(*states.shape)
+        attend(heads, bounds, self._positions, first_only, scratch, context)
+        rows.add(self._from_heads(rounded(context)), states)
+        rows.normalize(states, self._attention_norm, EPSILON)
+        rows.add(self._narrow(rounded_gelu(self._widen(rounded(states)))), states)
+        rows.normalize(states, self._output_norm, EPSILON)
+        return states
 
-    def _attention(self, asking: str, states: str, buckets: str, name: str) -> str:
-        op, affine = self._graph.op, self._weights.affine
-        to_query = [SCORE_SCALE * part for part in affine(f"{name}.query_proj")]
-        to_key = affine(f"{name}.key_proj")
-        query = self._heads(self._dense(asking, *to_query), [1, 0, 2])
-        key = self._heads(self._dense(states, *to_key), [1, 2, 0])
-        value = self._heads(self._dense(states, *affine(f"{name}.value_proj")), [1, 0, 2])
-        position_key = op("Transpose", self._projected_positions(*to_key), perm=[0, 2, 1])
-        to_position = op("MatMul", query, position_key)
-        from_position = op("MatMul", self._projected_positions(*to_query), key)
-        scores = op(
-            "Sum",
-            op("MatMul", query, key),
-            op("GatherElements", to_position, buckets, axis=2),
-            op("GatherElements", from_position, buckets, axis=1),
-        )
-        context = op("MatMul", op("Softmax", scores), value)
-        joined = op("Transpose", context, perm=[1, 0, 2])
-        return op("Reshape", joined, self._graph.integers(-1, self._weights.width))
 
-    def _projected_positions(self, weight: Floats, bias: Floats) -> str:
-        graph = self._graph
-        rows = (self._weights.positions @ weight.T + bias).astype(np.float32)
-        table = rows.reshape(len(rows), -1, HEAD_SIZE).swapaxes(0, 1)
-        return graph.op("Slice", graph.weight(table), *self._span, graph.integers(1))
+def _projected(positions: Floats, weight: Floats, bias: Floats) -> Floats:
+    table = FloatLayer(weight, bias)(positions).values + bias
+    by_head = table.reshape(len(table), -1, HEAD_SIZE).swapaxes(0, 1).reshape(-1, HEAD_SIZE)
+    return panels(by_head, LANES).reshape(len(bias) // HEAD_SIZE, -1, HEAD_SIZE, LANES)
 
-    def _heads(self, values: str, order: list[int]) -> str:
-        shape = self._graph.integers(-1, self._weights.heads, HEAD_SIZE)
-        return self._graph.op("Transpose", self._graph.op("Reshape", values, shape), perm=order)
 
-    def _first(self, values: str, axis: int) -> str:
-        return self._graph.op("Gather", values, self._graph.integers(0), axis=axis)
-
-    def _residual(self, states: str, update: str, name: str) -> str:
-        change = self._dense(update, *self._weights.affine(f"{name}.dense"))
-        return self._norm(self._graph.op("Add", states, change), f"{name}.LayerNorm")
-
-    def _norm(self, values: str, name: str) -> str:
-        parameters = map(self._graph.weight, self._weights.affine(name))
-        return self._graph.op("LayerNormalization", values, *parameters, epsilon=EPSILON)
-
-    def _exact_dense(self, values: str, weight: Floats, bias: Floats) -> str:
-        graph = self._graph
-        return graph.op("Gemm", values, graph.weight(weight), graph.weight(bias), transB=1)
+def _as_matrix(values: Array) -> Floats:
+    copy = matrix(*values.shape)
+    copy[:] = values
+    return copy

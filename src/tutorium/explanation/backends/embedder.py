@@ -28,7 +28,7 @@ class OnnxEmbedder:
 class MiniLm:
     def __init__(self, directory: Path) -> None:
         self.tokens = Tokens(directory / "tokenizer.json")
-        self._session = Session(directory / "onnx/model.onnx", {})
+        self._session = Session(directory / "onnx/model.onnx")
 
     def summed_states(self, ids: Ids) -> Floats:
         row = np.array([ids], np.int64)

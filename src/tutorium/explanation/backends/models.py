@@ -43,10 +43,10 @@ class Models:
     def nli(self) -> NliModel:
         pinned = _BUILT_IN_NLI.get(self.nli_name)
         if pinned and self.device is None:
-            from tutorium.explanation.backends.deberta import Deberta, OnnxNli
+            from tutorium.explanation.backends.deberta import CpuNli, Deberta
 
             network = self._once(str(pinned), lambda: Deberta(pinned.locate(self._folder())))
-            return OnnxNli(network, self._threads())
+            return CpuNli(network, self._threads())
         return self._once(str(pinned or self.nli_name), self._torch_nli)
 
     @property

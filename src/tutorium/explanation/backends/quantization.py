@@ -5,48 +5,83 @@ precision. So inputs and weights are first rotated alike, which spreads those ch
 leaves every product as it was. Each token and each output then has a scale of its own.
 """
 
-from functools import reduce
+from collections.abc import Callable
 
 import numpy as np
 
-from tutorium.explanation.backends.graph import Graph
+from tutorium.explanation.backends.kernels import rows
+from tutorium.explanation.backends.kernels.compiling import FEATURES
+from tutorium.explanation.backends.kernels.products import (
+    PANEL,
+    Array,
+    matrix,
+    multiply_bytes,
+    panels,
+)
+from tutorium.explanation.backends.kernels.rows import Rounded, Sums
 from tutorium.explanation.backends.protocols import Floats
+from tutorium.explanation.backends.runtime import Session
 
 _LARGEST = 127
+_ZERO = 128
 # Without VNNI, x86 adds two products in 16 bits. With weights no larger, they cannot overflow.
 _LARGEST_WEIGHT = 64
-_ZERO = np.array([128], np.uint8)
-_STEP = np.array([1 / _LARGEST], np.float32)
-# Hadamard's matrix of order 64: orthogonal, with entries that are all of one size.
-_ROTATION = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8
+# ONNX Runtime has kernels for every other processor, and for AMX. The sums are exact either way.
+_OWN_PRODUCT = "+avx512vnni" in FEATURES and "+amx-int8" not in FEATURES
+_OPSET = 20
+_IR_VERSION = 9
 
 
-class IntegerLayers:
-    """Adds dense layers to a graph. Layers that read the same values share their rounding."""
+class IntegerLayer:
+    def __init__(self, weight: Floats, bias: Floats) -> None:
+        unsigned, scales = _round(rows.round_rows, weight, weight.shape, _LARGEST_WEIGHT)
+        integers = (unsigned - np.uint8(_ZERO)).view(np.int8)
+        offsets = -_ZERO * integers.sum(axis=1, dtype=np.int32) * scales
+        self._terms = np.array([scales, offsets, bias], np.float32)
+        self._multiply = (_own_product if _OWN_PRODUCT else _runtime_product)(integers)
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._rounded: dict[str, tuple[str, str]] = {}
+    def __call__(self, inputs: Rounded) -> Sums:
+        return Sums(self._multiply(inputs.values), inputs.scales, self._terms)
 
-    def dense(self, values: str, weight: Floats, bias: Floats) -> str:
-        graph = self._graph
-        if values not in self._rounded:
-            self._rounded[values] = self._round(values, weight.shape[1])
-        integers, token_scales = self._rounded[values]
-        # In 64 bits these sums are exact, so every BLAS rounds each weight the same way.
-        rotated = (weight.reshape(-1, len(_ROTATION)) @ _ROTATION).reshape(weight.shape)
-        scales = np.maximum(rotated.max(axis=1), -rotated.min(axis=1)) / _LARGEST_WEIGHT
-        rotated /= scales[:, None]
-        columns = np.rint(rotated, out=rotated).astype(np.int8).T
-        operands = map(graph.weight, (columns, _STEP, scales.astype(np.float32), _ZERO))
-        product = graph.op("MatMulIntegerToFloat", integers, *operands)
-        return graph.op("Add", graph.op("Mul", product, token_scales), graph.weight(bias))
 
-    def _round(self, values: str, width: int) -> tuple[str, str]:
-        graph, op = self._graph, self._graph.op
-        blocks = op("Reshape", values, graph.integers(-1, len(_ROTATION)))
-        rotated = op("MatMul", blocks, graph.weight(_ROTATION.astype(np.float32)))
-        rotated = op("Reshape", rotated, graph.integers(-1, width))
-        scales = op("ReduceMax", op("Abs", rotated), graph.integers(1))
-        unit = op("Div", rotated, scales)
-        return op("QuantizeLinear", unit, graph.weight(_STEP), graph.weight(_ZERO)), scales
+def rounded(values: Floats) -> Rounded:
+    return _round(rows.round_rows, values, values.shape, _LARGEST)
+
+
+def rounded_gelu(sums: Sums) -> Rounded:
+    return _round(rows.round_gelu, sums, sums.values.shape, _LARGEST)
+
+
+def _round(
+    kernel: Callable[..., None], values: Floats | Sums, shape: tuple[int, ...], limit: int
+) -> Rounded:
+    out = Rounded(matrix(*shape, dtype=np.uint8), np.empty(shape[0], np.float32))
+    kernel(values, matrix(1, shape[1]), out, limit, _ZERO)
+    return out
+
+
+def _own_product(weight: Array) -> Callable[[Array], Array]:
+    right, outputs = panels(weight.view(np.int32), PANEL), len(weight)
+
+    def multiply(left: Array) -> Array:
+        out = matrix(len(left), outputs, dtype=np.int32)
+        multiply_bytes(left, right, out)
+        return out
+
+    return multiply
+
+
+def _runtime_product(weight: Array) -> Callable[[Array], Array]:
+    from onnx import TensorProto, helper, numpy_helper
+
+    graph = helper.make_graph(
+        [helper.make_node("MatMulInteger", ["left", "right"], ["sums"])],
+        "product",
+        [helper.make_tensor_value_info("left", TensorProto.UINT8, ["tokens", weight.shape[1]])],
+        [helper.make_tensor_value_info("sums", TensorProto.INT32, None)],
+        [numpy_helper.from_array(weight.T, "right")],
+    )
+    opsets = [helper.make_opsetid("", _OPSET)]
+    model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+    session = Session(model.SerializeToString())
+    return lambda left: session(left=left)

@@ -1,13 +1,13 @@
-"""Running a graph on ONNX Runtime so that a result depends on its input alone.
+"""Running a model on the processor so that a result depends on its input alone.
 
-Every input is a run of its own on one thread, and threads share out the inputs. So there is no
-padding, and neither batch mates nor the number of threads can change a single bit.
+Every input is computed on one thread, and threads share out the inputs. There is no padding, and
+neither batch mates nor the number of threads can change a single bit.
 """
 
 import ctypes
 import os
 import platform
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,15 +19,15 @@ from tutorium.errors import ModelError, TutoriumError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Arrays = Mapping[str, NDArray[Any]]
 
 _ERRORS_ONLY = 3
+_PACK_TOKENS = 256
 
 
 class Session:
     """A graph with one output. Any number of threads may call it at once."""
 
-    def __init__(self, graph: bytes | Path, weights: Arrays) -> None:
+    def __init__(self, graph: bytes | Path) -> None:
         # The official builds report to their maker unless this is set before they start.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
@@ -38,9 +38,6 @@ class Session:
         # Otherwise every graph would keep the scratch memory of its longest input for good.
         options.enable_cpu_mem_arena = False
         options.enable_mem_pattern = False
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in weights.values()]
-        if values:
-            options.add_external_initializers(list(weights), values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
     def __call__(self, **inputs: NDArray[Any]) -> NDArray[Any]:
@@ -60,6 +57,25 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], threads: i
         return [function(item) for item in items]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(function, items))
+
+
+def in_packs(
+    function: Callable[[Sequence[Item]], Iterable[Result]],
+    items: Sequence[Item],
+    lengths: Sequence[int],
+    threads: int,
+) -> list[Result]:
+    """`function`'s result for each item. It takes several at once, to fetch its weights once."""
+    room = min(_PACK_TOKENS, sum(lengths) / threads)
+    packs: list[list[Item]] = []
+    filled = room
+    for item, length in zip(items, lengths, strict=True):
+        if filled + length / 2 > room:
+            packs.append([])
+            filled = 0
+        packs[-1].append(item)
+        filled += length
+    return [result for results in spread(function, packs, threads) for result in results]
 
 
 @contextmanager
