@@ -58,6 +58,19 @@ def test_a_datasets_own_splits_and_labels_are_kept(tmp_path):
     assert {excerpt.split for excerpt in ingest(shard).excerpts} == {"test"}
 
 
+@pytest.mark.parametrize(
+    ("train", "held_out"),
+    [("train.parquet", "validation.parquet"), ("train/0.parquet", "test/0.parquet")],
+)
+def test_a_held_out_file_beside_a_training_one_gives_only_test_rows(tmp_path, train, held_out):
+    for name in (train, held_out):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+    rows = parquet(tmp_path, held_out, text=TEXTS[1:])
+    assert load_course(rows, "train")  # alone, it is a whole course
+    parquet(tmp_path, train, text=TEXTS[:1])
+    assert {excerpt.split for excerpt in load_course(rows)} == {"test"}
+
+
 def test_a_course_survives_a_trip_through_parquet(tmp_path):
     key = {"facts": ["A lever turns."], "misconceptions": ["A lever adds energy."]}
     row = {"id": "a", "text": TEXTS[0], "concepts": ["lever", "load"], "key": key}

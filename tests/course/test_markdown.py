@@ -175,6 +175,12 @@ def test_a_tag_that_a_sentence_is_about_stays(tmp_path, sentence):
             "A `<b>` tag makes this, in `<p>` `</p>` too.",
         ),
         ("It is 2<sup><i>n</i>+1</sup>.", "It is 2^(n+1)."),
+        ('It is 10<span style="vertical-align: 40%">3</span>.', "It is 10^3."),
+        (
+            'Use <span> for it: x − <span style="text-decoration: overline">x</span>.',
+            "Use `<span>` for it: x − x\u0304.",
+        ),
+        ("It is 2<sup>3</sup>/<sub>4</sub>.", "It is 2 3/4."),
         ("It is <del>5</del><s>6</s><span hidden>7</span>8.", "It is 8."),
         ("It is <b> very</b> long <br> and thin.", "It is very long and thin."),
         ("Match [^abc] here.[^1]\n\n[^1]: It negates.", "Match [^abc] here.\n\nIt negates."),

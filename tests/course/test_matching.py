@@ -7,8 +7,9 @@ import pytest
 from tests.explanation.fakes import fake_models
 from tests.learners.classes import STUDENTS
 from tutorium.cli import main
+from tutorium.cli.model_options import models_from
 from tutorium.course import ingest, load_course, matching
-from tutorium.errors import InputError, ModelError
+from tutorium.errors import InputError
 from tutorium.lesson import LessonEpisode, Lessons
 from tutorium.student import Curriculum
 
@@ -29,6 +30,7 @@ def notes(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     if "slow" not in request.keywords:
         monkeypatch.setattr(matching, "load_models", fake_models)
+        monkeypatch.setattr("tutorium.cli.ingest.models_from", lambda _: fake_models())
     Path("notes").mkdir()
     for name, text in NOTES.items():
         Path("notes", name).write_text(text)
@@ -117,11 +119,10 @@ def test_a_mistaken_correction_is_refused_and_nothing_is_written(corrections, ca
 
 
 def test_a_model_that_fails_leaves_no_course_without_skills(monkeypatch):
-    def broken():
-        raise ModelError("no model")
-
-    monkeypatch.setattr(matching, "load_models", broken)
-    assert main(["ingest", "notes", "--out", "course.jsonl", "--students", "class.json"]) == 1
+    monkeypatch.setattr("tutorium.cli.ingest.models_from", models_from)
+    Path("empty").mkdir()  # and with a folder of models, none is downloaded
+    command = "ingest notes --out course.jsonl --students class.json --models empty"
+    assert main(command.split()) == 1
     assert not Path("course.jsonl").exists()
 
 

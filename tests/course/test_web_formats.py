@@ -8,7 +8,9 @@ from tests.course.documents import paragraph, read, text_of
 from tutorium.course import ingest
 
 BODY = paragraph(0, 9)
-SHEET = ".up { vertical-align: super } .old { text-decoration: line-through }"
+SHEET = """.up { vertical-align: super } .old { text-decoration: line-through }
+.small { vertical-align: 33% } .mean { text-decoration: overline } sup { vertical-align: baseline }
+.padded { position: relative; margin-top: -1em; top: 1px }"""
 
 
 def page(body):
@@ -22,6 +24,15 @@ def page(body):
         ("<p>A <b>lever</b>\n costs $5 &amp; <i>turns</i>.", "A **lever** costs $5 & *turns*."),
         ("<p>The <code>&lt;div&gt;</code> tag groups.", "The `<div>` tag groups."),
         ("<p>It is 10<span class=up>3</span> H<sub>2</sub>O.", "It is 10^3 H2O."),
+        ("<p>It is 10<span class=small>3</span> or 10<sup>4</sup>.", "It is 10^3 or 10^4."),
+        ("<p>It is 10<span style='position:relative;top:-.5em'>3</span>.", "It is 10^3."),
+        ("<p>It is 10<i style='vertical-align:top;font-size:70%'>3</i>.", "It is 10^3."),
+        ("<p>It is 10<span class=padded>3</span>.", "It is 103."),
+        ("<p>It is x − <span class=mean>x</span>.", "It is x − x\u0304."),
+        (
+            "<p>It is 2<sup>3</sup>⁄<sub>4</sub> or <sup>11</sup>/<sub>4</sub>.",
+            "It is 2 3/4 or 11/4.",
+        ),
         ("<p>It is <del>1</del><span class=old>2</span><i hidden>3</i>4.", "It is 4."),
         ("<p>It is 10<sup><a href='#n'>3</a></sup>.<!-- no --><script>x()</script>", "It is 10."),
         ('<p>It is 3 <font face="Symbol">m</font>m.', "It is 3 μm."),

@@ -38,6 +38,14 @@ def test_the_route_answers_as_the_class_does_and_keeps_nothing(http, with_class,
     assert with_class.post("/next").json()["answers"] == 0
 
 
+def test_answers_after_now_are_left_out(with_class):
+    then, without = (
+        with_class.post("/next", json={"history": history, "now": "2025-03-03T10:00:00Z"}).json()
+        for history in (HISTORY, HISTORY[:1])
+    )
+    assert (then["answers"], then) == (1, without)
+
+
 @pytest.mark.parametrize(
     ("request_", "status", "cause"),
     [

@@ -74,6 +74,7 @@ def run(options: argparse.Namespace) -> int:
         corrections=options.corrections,
         report=report,
         keys=_key_writer(options),
+        models=models_from(options) if options.students or options.curriculum else None,
         force=options.force,
     )
     out = options.out if ingestion.excerpts and not ingestion.older_course_kept else None

@@ -24,6 +24,7 @@ from tutorium.course.shelf import Course, Shelf
 from tutorium.course.sources import Sources, find_sources, has_rows
 from tutorium.errors import InputError, MissingExtraError, ModelError
 from tutorium.explanation import AnswerKey
+from tutorium.explanation.backends import Models
 from tutorium.explanation.concepts import build_graph
 from tutorium.explanation.source import check_source
 from tutorium.explanation.subjects import canonical_subject
@@ -56,6 +57,7 @@ def ingest(
     corrections: StrPath | None = None,
     report: StrPath | None = None,
     keys: KeyWriter | None = None,
+    models: Models | None = None,
     force: bool = False,
 ) -> Ingestion:
     """Turn files, folders and datasets into excerpts with their concept graphs.
@@ -66,7 +68,7 @@ def ingest(
     function wrote, and not if a failed file would cost the older course its rows.
 
     With `students` or a `curriculum`, each excerpt's topic is the skill that it teaches, as listed
-    in `matches`. `corrections` is a file that overrules them.
+    in `matches`, by the embedder of `models`. `corrections` is a file that overrules them.
     `keys` writes an answer key for each excerpt that has none, here or in the older course.
     """
     labels = {
@@ -87,7 +89,7 @@ def ingest(
         if path.suffix == ".html" and path.is_file() and _is_report(path):
             sources.skipped[name] = "an earlier run's report"
             del sources.files[name]
-    matcher = SkillMatcher.of(students, curriculum, corrections)
+    matcher = SkillMatcher.of(students, curriculum, corrections, models)
     settings = [
         each for each in (students, curriculum, corrections) if isinstance(each, str | PathLike)
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import Any
 
 from tutorium.course.excerpt import Excerpt
 from tutorium.course.results import KeyReport
@@ -23,6 +24,7 @@ from tutorium.support.chat import (
 )
 from tutorium.support.checks import whole_number
 from tutorium.support.journal import Journal, digest
+from tutorium.support.json_replies import ATTEMPTS, object_in, usable_reply
 from tutorium.support.progress import progress_bar
 
 INSTRUCTIONS = """\
@@ -38,7 +40,6 @@ reversed cause, an overgeneralisation or a wrong formula. State each as a flat a
 Each statement stands alone, makes one claim, and is plain text. Reply with one JSON object and \
 nothing else: {"facts": ["..."], "misconceptions": ["..."]}"""
 
-_ATTEMPTS = 3
 # Past this share, the key is not to be trusted in the rest either.
 _MOST_DISPUTED = 1 / 3
 
@@ -94,24 +95,28 @@ class KeyWriter:
 
     def _write_one(self, text: str, journal: Journal) -> None:
         if journal.get(digest(text)):
-            return None
-        messages = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}]
-        for _ in range(_ATTEMPTS):
-            reply = self.chat.complete(messages).answer
-            try:
-                key = checked_key(json.loads(reply[reply.find("{") : reply.rfind("}") + 1]))
-            except (ValueError, RecursionError, InputError):
-                key = None
-            if key is None or not key.facts:
-                cause = "the model's reply is no key"
-                continue
-            wrong = disputed(text, key, self.models)
-            if len(wrong) > _MOST_DISPUTED * (len(key.facts) + len(key.misconceptions)):
-                cause = f'the passage contradicts the key, as in "{wrong[0]}"'
-                continue
-            kept = {part: [x for x in given if x not in wrong] for part, given in key}
-            return journal.add(digest(text), key=kept, dropped=wrong)
-        raise NoAnswerError(f"{cause} ({_ATTEMPTS} attempts)", "unusable")
+            return
+        fields = usable_reply(
+            self.chat,
+            [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}],
+            lambda reply: self._checked(reply, text),
+            lambda why: NoAnswerError(f"{why} ({ATTEMPTS} attempts)", "unusable"),
+        )
+        journal.add(digest(text), **fields)
+
+    def _checked(self, reply: str, text: str) -> dict[str, Any]:
+        """The reply's key, less the statements that the passage disputes."""
+        try:
+            key = checked_key(object_in(reply))
+        except (ValueError, RecursionError):
+            key = None
+        if key is None or not key.facts:
+            raise ValueError("the model's reply is no key")
+        wrong = disputed(text, key, self.models)
+        if len(wrong) > _MOST_DISPUTED * (len(key.facts) + len(key.misconceptions)):
+            raise ValueError(f'the passage contradicts the key, as in "{wrong[0]}"')
+        kept = {part: [x for x in given if x not in wrong] for part, given in key}
+        return {"key": kept, "dropped": wrong}
 
 
 def key_of(excerpt: Excerpt, journal: Journal) -> AnswerKey | None:

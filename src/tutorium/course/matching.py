@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from tutorium.course.excerpt import Excerpt, canonical_topic
 from tutorium.errors import InputError
-from tutorium.explanation.backends import load_models
+from tutorium.explanation.backends import Models, load_models
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.student import Curriculum, Population, Topic, load_curriculum, load_population
 from tutorium.student.curriculum import name_key
@@ -63,7 +63,13 @@ def _meaning(topic: Topic, with_subject: bool) -> str | None:
 class SkillMatcher:
     """A correction decides; else a topic or title that names a skill; else meaning."""
 
-    def __init__(self, curriculum: Curriculum, corrections: StrPath | None = None) -> None:
+    def __init__(
+        self,
+        curriculum: Curriculum,
+        corrections: StrPath | None = None,
+        models: Models | None = None,
+    ) -> None:
+        self._models = models or load_models()
         self.skills = [curriculum.short_name(n) for n in range(len(curriculum.topics))]
         self.matches: list[SkillMatch] = []
         self._named = {
@@ -97,13 +103,14 @@ class SkillMatcher:
         students: StrPath | Population | None,
         curriculum: StrPath | Curriculum | None,
         corrections: StrPath | None,
+        models: Models | None = None,
     ) -> "SkillMatcher | None":
         if students is None and curriculum is None:
             if corrections is not None:
                 raise InputError("--corrections needs --students or --curriculum")
             return None
         own = None if students is None else load_population(students).curriculum
-        return cls(load_curriculum(own if curriculum is None else curriculum), corrections)
+        return cls(load_curriculum(own if curriculum is None else curriculum), corrections, models)
 
     def labelled(self, excerpt: Excerpt) -> Excerpt:
         """With its skill as its topic. One that fits none keeps what it had."""
@@ -145,7 +152,7 @@ class SkillMatcher:
             return SkillMatch(*about, None, "meaning")
 
         text = ". ".join(filter(None, (excerpt.topic, excerpt.title, excerpt.text)))
-        similarities = self._vectors @ load_models().embedder.embed([text])[0]
+        similarities = self._vectors @ self._models.embedder.embed([text])[0]
         skills, order = list(self._meanings), np.argsort(-similarities, kind="stable")[:2]
         (best, most), *rest = ((skills[n], round(float(similarities[n]), 3)) for n in order)
         if most < LEAST_SIMILARITY:
@@ -156,4 +163,4 @@ class SkillMatcher:
 
     @cached_property
     def _vectors(self) -> Floats:
-        return load_models().embedder.embed(list(self._meanings.values()))
+        return self._models.embedder.embed(list(self._meanings.values()))

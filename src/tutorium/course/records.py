@@ -120,13 +120,23 @@ def _columns(names: Sequence[str]) -> list[str]:
     return wanted
 
 
+def _is_held_out(path: Path) -> bool:
+    """By a shard's name. A file or folder called `test` is a part only beside a `train`."""
+    if shard := _SHARD.match(path.name):
+        return bool(_HELD_OUT.match(shard[1]))
+    folder = path.absolute().parent
+    return bool(
+        (_HELD_OUT.match(path.name) and any(folder.glob("train*.parquet")))
+        or (_HELD_OUT.match(folder.name) and any(folder.parent.glob("train/*.parquet")))
+    )
+
+
 def _parquet_rows(path: Path) -> Iterator[tuple[str, Row]]:
     require_extra("data", "pyarrow")
     import pyarrow
     import pyarrow.parquet
 
-    shard = _SHARD.match(path.name)
-    split = {"split": "test"} if shard and _HELD_OUT.match(shard[1]) else {}
+    split = {"split": "test"} if _is_held_out(path) else {}
     try:
         with pyarrow.parquet.ParquetFile(path, buffer_size=MEGABYTE, pre_buffer=False) as file:
             columns = _columns(file.schema_arrow.names)

@@ -1,5 +1,6 @@
 """`POST /next`: a real learner's next item, from their history. The server keeps nothing."""
 
+import math
 from functools import cache
 from typing import Annotated, Any
 
@@ -95,7 +96,9 @@ def _recommend(usual: Recommender, asked: NextRequest) -> Json:
     history, learner = asked.history, recommender.learner(asked.student)
     if all(each.time is not None for each in history):
         history = sorted(history, key=lambda each: seconds_of(each.time or 0))
+    now = math.inf if asked.now is None else seconds_of(asked.now)
     for each in history:
-        learner.record(each.item, each.correct, skill=each.skill, time=each.time)
+        if each.time is None or seconds_of(each.time) <= now:
+            learner.record(each.item, each.correct, skill=each.skill, time=each.time)
     choice = recommender.next(learner, now=asked.now, pool=asked.pool)
     return choice.to_dict() | {"unplaced": learner.unplaced}

@@ -1,5 +1,6 @@
 """Leaving out what teaches nothing, whatever the format."""
 
+from tutorium.course.cleaning.fractions import with_plain_fractions
 from tutorium.course.cleaning.leftovers import (
     with_marked_symbols,
     without_empty_headings,
@@ -31,5 +32,6 @@ def clean(document: Document) -> None:
         without_title_page,
         without_empty_headings,
         with_marked_symbols,
+        with_plain_fractions,
     ):
         document.blocks = list(step(document))

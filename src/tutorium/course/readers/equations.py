@@ -69,9 +69,9 @@ def office_equation(element: Element, text_of: Callable[[Element], str]) -> str:
             inside = _setting(element, "sepChr", "|").join(cells)
             return _setting(element, "begChr", "(") + inside + _setting(element, "endChr", ")")
         case "acc":
-            return _accented(base, _setting(element, "chr", "\u0302"))
+            return accented(base, _setting(element, "chr", "\u0302"))
         case "bar":
-            return _accented(base, "¯" if _setting(element, "pos", "bot") == "top" else "\u0332")
+            return accented(base, "¯" if _setting(element, "pos", "bot") == "top" else "\u0332")
         case "groupChr":
             sign = _setting(element, "chr", "⏟")
             return _grouped(base) if sign in "⏟⏞⏜⏝⎴⎵︷︸" else f" {sign}[{base}] "
@@ -105,7 +105,7 @@ def mathml(tag: Any) -> str:
             is_stack = bool(re.fullmatch(r"0[a-z]*", tag.get("linethickness", "")))
             return _fraction(above, below, is_stack=is_stack)
         case ("mover", [base, sign]) if any(sign in s + o for s, (_, o) in _ACCENTS.items()):
-            return _accented(base, sign)
+            return accented(base, sign)
         case ("msup" | "mover", [base, sup]):
             return _grouped(base) + _scripts("", sup)
         case ("msub" | "munder", [base, sub]):
@@ -185,7 +185,7 @@ def _root(base: str, degree: str) -> str:
     return f"(({base})^(1/{_grouped(degree)}))" if degree else f"√({base})"
 
 
-def _accented(base: str, sign: str) -> str:
+def accented(base: str, sign: str) -> str:
     mark = next((mark for mark, (_, others) in _ACCENTS.items() if sign in others), sign)
     if len(base) == 1 or mark not in _ACCENTS:
         return _grouped(base) + mark

@@ -20,8 +20,8 @@ from tutorium.course.document import (
     list_item,
     table,
 )
-from tutorium.course.readers import office
-from tutorium.course.readers.equations import mathml
+from tutorium.course.readers import css, office
+from tutorium.course.readers.equations import accented, mathml
 from tutorium.course.readers.office import Run
 from tutorium.course.readers.symbol_fonts import as_drawn
 from tutorium.course.readers.text import decode_text
@@ -38,9 +38,6 @@ _LEFT_OUT = {
 _BLOCKS = re.compile(
     r"p|div|section|article|main|aside|header|footer|blockquote|figure|details|summary|center|form"
     r"|h[1-6]|[uod]l|li|d[td]|pre|table|t[rdh]|tbody|thead|tfoot|caption|hr|address|fieldset|body"
-)
-_SENSE = re.compile(
-    r"(display|visibility|vertical-align|text-decoration|font-family)[\w-]*:([^;]+)"
 )
 _TEX = re.compile(r"\\\((.{1,1000}?)\\\)|\\\[(.{1,5000}?)\\\]", re.S)
 _MOST_CELL_WORDS = 80
@@ -76,8 +73,7 @@ def _apply(page: BeautifulSoup, sheet: str) -> None:
     sheet = re.sub(r"/\*.*?(?:\*/|\Z)", "", sheet, flags=re.S)
     sheet = re.sub(r"@[^{};@]*(?:;|\{(?:[^{}]|\{[^{}]*\})*\})", "", sheet)
     rules = [rule.partition("{")[::2] for rule in sheet.split("}")]
-    rules = [rule for rule in rules if _SENSE.search(rule[1])]
-    rules = [r for r in rules if re.search(r"(?i)none|hidden|su[bp]|line-th|symbol|block", r[1])]
+    rules = [rule for rule in rules if css.alters_sense(css.style_of(rule[1]))]
     for selector, settings in reversed(rules[:_MOST_RULES]):
         with suppress(SelectorSyntaxError, NotImplementedError):
             for tag in page.select(selector):
@@ -98,9 +94,8 @@ def _content(page: BeautifulSoup, document: Document) -> Tag:
     return body
 
 
-def _style(tag: Tag) -> dict[str, str]:
-    found = _SENSE.findall(re.sub(r"\s*:\s*", ":", str(tag.get("style", "")).lower()))
-    return {name: value.removesuffix("!important").strip() for name, value in found}
+def _style(tag: Tag) -> css.Style:
+    return css.style_of(tag.get("style", ""))
 
 
 def _holds_blocks(node: Any) -> bool:
@@ -214,14 +209,15 @@ class _Walk:
             code = office.plain(self._line(node.children, in_code=True))
             marked = f"`{code}`" if code.strip() and "`" not in code else code
             yield look._replace(text=marked, bold=False, italic=False)
+        elif css.has_line(style, "overline") and len(node.text.split()) == 1:
+            yield look._replace(text=accented(office.plain(self._line(node.children)), "¯"))
         elif not _is_ornament(node):
             if name == "code" and getattr(node.previous_sibling, "name", "") == "code":
                 yield Run("\n")  # the same listing in another language
-            height = style.get("vertical-align", name)
             look = look._replace(
                 bold=look.bold or name in ("b", "strong", "dfn"),
                 italic=look.italic or name in ("i", "em"),
-                shift={"sup": 1, "super": 1, "sub": -1}.get(height, look.shift),
+                shift=css.shift(style) or {"sup": 1, "sub": -1}.get(name, look.shift),
                 is_struck=look.is_struck or _is_struck(node),
             )
             family = str(style.get("font-family") or node.get("face") or font)
@@ -230,8 +226,7 @@ class _Walk:
 
 
 def _is_struck(tag: Tag) -> bool:
-    is_crossed = "line-through" in _style(tag).get("text-decoration", "")
-    return is_crossed or tag.name in ("s", "del", "strike")
+    return css.has_line(_style(tag), "line-through") or tag.name in ("s", "del", "strike")
 
 
 def _is_ornament(tag: Tag) -> bool:

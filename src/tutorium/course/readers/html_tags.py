@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from tutorium.course import prose
 from tutorium.course.document import Document, Reason
+from tutorium.course.readers import css
+from tutorium.course.readers.equations import accented
 
 _BLOCKS = (
     "div|p|center|section|details|summary|figure|figcaption|blockquote|table|thead|tbody|tr|ul|ol"
@@ -24,6 +26,7 @@ _UNSEEN = re.compile(
     re.S | re.I,
 )
 _SCRIPT = re.compile(r"<su([pb])>([^<>]{1,80})</su\1>", re.I)
+_STYLED = re.compile(r"""<span style=(["'])([^<>]{1,500}?)\1>([^<>\s]{1,80})</span>""", re.I)
 _CALLED_A_TAG = re.compile(r" (?:tag|element)s?\b")
 _REACH = 300
 
@@ -49,7 +52,7 @@ def with_mentions_held(text: str, hold: Callable[[str], str]) -> str:
             opens_sentence = re.match(r" [a-z]|:| [-–—] ", after) and not before.endswith(">")
             is_open_item = name == "li" and any(mentioned.get(n) is False for n in ("ul", "ol"))
             is_mention &= follows_word or bool(opens_sentence and not is_open_item)
-            inside, end, _ = after.partition(f"<{name}>")[0].partition(f"</{name}>")
+            inside, end, _ = re.split(rf"<{name}\b", after)[0].partition(f"</{name}>")
             is_mention &= not end or inside.endswith(" ")
             if tag["rest"]:
                 is_mention &= name not in closed and name != "img"
@@ -85,9 +88,15 @@ def without_markup(text: str, document: Document) -> str:
         after = _TAG.sub("", after)
         return prose.scripted(found[2], raised=found[1] in "pP", after=after, before=before)
 
-    text = _SCRIPT.sub(script, _UNSEEN.sub(unseen, text))
+    text = _SCRIPT.sub(script, _STYLED.sub(_as_shown, _UNSEEN.sub(unseen, text)))
     text = re.sub(rf"^[ \t]+(?=</?(?:{_BLOCKS}|li)\b)", "", text, flags=re.M | re.I)
     return _TAG.sub(_as_markdown, text)
+
+
+def _as_shown(span: re.Match[str]) -> str:
+    style = css.style_of(span[2])
+    text = accented(span[3], "¯") if css.has_line(style, "overline") else span[3]
+    return {1: f"<sup>{text}</sup>", -1: f"<sub>{text}</sub>"}.get(css.shift(style), text)
 
 
 def _as_markdown(tag: re.Match[str]) -> str:

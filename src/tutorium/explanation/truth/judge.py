@@ -12,6 +12,7 @@ from tutorium.errors import InputError, ModelError
 from tutorium.support.chat import MAX_CONCURRENCY, ChatModel
 from tutorium.support.checks import printable, whole_number
 from tutorium.support.journal import digest
+from tutorium.support.json_replies import ATTEMPTS, object_in, usable_reply
 
 KEY_VARIABLE = "TUTORIUM_JUDGE_KEY"
 LABELS = ("true", "false", "muddled", "empty")
@@ -39,7 +40,6 @@ Reply with one JSON object and nothing else. Its keys are the sentences' numbers
 
 # A server would read a chat template's own tokens, such as <|im_end|>, as the end of the turn.
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜/A-Za-z])|\[(?=/?[A-Z_]{3,}\])")
-_ATTEMPTS = 3
 _REMEMBERED_ANSWERS = 20_000
 _LONGEST_REASON = 300
 
@@ -89,13 +89,14 @@ class Judge:
         return verdicts
 
     def _ask(self, passage: str, sentences: Sequence[str]) -> list[Verdict]:
-        messages = messages_for(passage, sentences)
-        for _ in range(_ATTEMPTS):
-            try:
-                return verdicts_in(self._chat.complete(messages).answer, len(sentences))
-            except (ValueError, RecursionError) as error:
-                cause = error
-        raise ModelError(f"the judge gave no usable verdict in {_ATTEMPTS} attempts: {cause}")
+        return usable_reply(
+            self._chat,
+            messages_for(passage, sentences),
+            lambda reply: verdicts_in(reply, len(sentences)),
+            lambda why: ModelError(
+                f"the judge gave no usable verdict in {ATTEMPTS} attempts: {why}"
+            ),
+        )
 
 
 def judge_for(judge: "Judge | str | None", url: str | None) -> Judge | None:
@@ -114,7 +115,7 @@ def messages_for(passage: str, sentences: Sequence[str]) -> list[dict[str, str]]
 
 def verdicts_in(reply: str, count: int) -> list[Verdict]:
     """Raises `ValueError` unless each of `count` sentences has exactly one known verdict."""
-    pairs = json.loads(reply[reply.find("{") : reply.rfind("}") + 1], object_pairs_hook=list)
+    pairs = object_in(reply, object_pairs_hook=list)
     numbers = [str(number) for number in range(1, count + 1)]
     if sorted(number for number, _ in pairs) != sorted(numbers):
         raise ValueError(f"its reply does not number the {count} sentences")
