@@ -13,7 +13,7 @@ from typing import Any
 from tutorium import teaching
 from tutorium.errors import InputError, MissingExtraError, ModelError
 from tutorium.evaluation import format_1
-from tutorium.evaluation.grading_rows import Entry, read_entries
+from tutorium.evaluation.grading_rows import BatchLine, read_entries
 from tutorium.evaluation.mapping import Map
 from tutorium.explanation import Grader, GradeRequest
 from tutorium.explanation.backends import Models, load_models
@@ -149,7 +149,7 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _chunks(entries: Iterator[Entry], size: int) -> Iterator[list[Entry]]:
+def _chunks(entries: Iterator[BatchLine], size: int) -> Iterator[list[BatchLine]]:
     return iter(lambda: list(islice(entries, size)), [])
 
 
@@ -164,7 +164,7 @@ def _grade_entries(
     judge: Judge | None,
     versions: Mapping[str, object],
     subject: str | None,
-    entries: Sequence[Entry],
+    entries: Sequence[BatchLine],
 ) -> list[Result]:
     grader = _grader(models, judge)
     if (own := teaching.versions(grader)) != versions:
@@ -172,7 +172,7 @@ def _grade_entries(
     return [result | {"versions": versions} for result in _results(grader, subject, entries)]
 
 
-def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> list[Result]:
+def _results(grader: Grader, subject: str | None, entries: Sequence[BatchLine]) -> list[Result]:
     try:
         grades = grader.grade_many([_request(entry, subject) for entry in entries])
     except Exception as error:  # even a fault of ours on one text must not stop the job for good
@@ -189,7 +189,7 @@ def _results(grader: Grader, subject: str | None, entries: Sequence[Entry]) -> l
     ]
 
 
-def _request(entry: Entry, subject: str | None) -> GradeRequest:
+def _request(entry: BatchLine, subject: str | None) -> GradeRequest:
     if (row := entry.row) is None:
         raise InputError(entry.problem)
     subject = row.subject or subject

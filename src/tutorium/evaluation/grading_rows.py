@@ -25,7 +25,7 @@ class Row(BaseModel):
 
 
 @dataclass(frozen=True)
-class Entry:
+class BatchLine:
     """A line of the file: its row, or else what is wrong with it."""
 
     line: int
@@ -34,20 +34,20 @@ class Entry:
     problem: str = ""
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(path: Path) -> Iterator[BatchLine]:
     """An entry for every line that is meant as a row."""
     return (_entry(line, data) for line, data in read_objects(path))
 
 
-def _entry(line: int, data: dict[str, Any] | str) -> Entry:
+def _entry(line: int, data: dict[str, Any] | str) -> BatchLine:
     if isinstance(data, str):
-        return Entry(line, problem=data)
+        return BatchLine(line, problem=data)
     if (identifier := row_id(data)) is None:
-        return Entry(line, problem=NO_ID)
+        return BatchLine(line, problem=NO_ID)
     key = data.get("key")
     is_empty_cell = not key or isinstance(key, float)  # pandas writes NaN
     fields = data | {"subject": named_subject(data), "key": None if is_empty_cell else key}
     try:
-        return Entry(line, identifier, Row.model_validate(fields))
+        return BatchLine(line, identifier, Row.model_validate(fields))
     except ValidationError as error:
-        return Entry(line, identifier, problem=describe(error))
+        return BatchLine(line, identifier, problem=describe(error))

@@ -10,7 +10,7 @@ from tutorium.core.chat import Message, UngradableError
 from tutorium.core.seeds import MAX_SEED
 from tutorium.core.wire import Json
 from tutorium.errors import ModelError
-from tutorium.evaluation.hosted_report import Attempt, HostedReport
+from tutorium.evaluation.hosted_report import HostedReport, PlayedEpisode
 from tutorium.explanation import Grade, GradeRequest
 from tutorium.support.chat import (
     MAX_CONCURRENCY,
@@ -117,10 +117,10 @@ class HostedRun:
         bounds = sample.bounds() | {"unusable_replies": (0, 2 * sample.max_steps)}
         return HostedReport(self._environment, attempts, bounds, self.settings, self.versions)
 
-    def _attempt(self, number: int) -> Attempt:
+    def _attempt(self, number: int) -> PlayedEpisode:
         return asyncio.run(self._play(number))
 
-    async def _play(self, number: int) -> Attempt:
+    async def _play(self, number: int) -> PlayedEpisode:
         episode = self._setup.start(self._seed + number)
         chat = Chat(self._environment, episode, self._grade)
         messages, error = chat.opening(), None
@@ -148,7 +148,9 @@ class HostedRun:
             untaught = self._setup.start(self._seed + number).abandon()
             earned = {"score": episode.score, "return": episode.total_reward}
             numbers = earned | {"untaught_score": untaught} | chat.metrics()
-        return Attempt(number, episode.steps, episode.record(), messages, ending, numbers, error)
+        return PlayedEpisode(
+            number, episode.steps, episode.record(), messages, ending, numbers, error
+        )
 
     def _reply(self, key: str, messages: list[Message]) -> Reply | ModelError:
         saved, asked = self._journal.get(key), digest(messages)

@@ -14,7 +14,7 @@ from tutorium.evaluation.intervals import interval
 NO_GROUP = "default"
 
 
-class Attempt(NamedTuple):
+class PlayedEpisode(NamedTuple):
     """One episode. It has `numbers`, or else an `error`."""
 
     episode: int
@@ -29,13 +29,13 @@ class Attempt(NamedTuple):
 @dataclass(frozen=True)
 class HostedReport:
     environment: AnyEnvironment
-    attempts: Sequence[Attempt]
+    attempts: Sequence[PlayedEpisode]
     bounds: dict[str, tuple[float, float]]
     settings: Json
     versions: Json
 
     @property
-    def failures(self) -> list[Attempt]:
+    def failures(self) -> list[PlayedEpisode]:
         return [attempt for attempt in self.attempts if attempt.error is not None]
 
     def to_dict(self) -> Json:
@@ -76,7 +76,7 @@ class HostedReport:
                 "versions": self.versions,
             }
 
-    def _failure(self, attempt: Attempt) -> Json:
+    def _failure(self, attempt: PlayedEpisode) -> Json:
         unit = self.environment.unit
         return {
             "episode": attempt.episode,
@@ -85,7 +85,7 @@ class HostedReport:
             "finish_reason": attempt.ending["finish_reason"],
         }
 
-    def _summary(self, scored: Sequence[Attempt]) -> Json:
+    def _summary(self, scored: Sequence[PlayedEpisode]) -> Json:
         unit = self.environment.unit
         metrics = [n for n in scored[0].numbers if n not in ("score", "return", "untaught_score")]
         return {
@@ -95,7 +95,7 @@ class HostedReport:
             "metrics": {name: self._interval(scored, name) for name in metrics},
         }
 
-    def _interval(self, scored: Sequence[Attempt], name: str) -> dict[str, float]:
+    def _interval(self, scored: Sequence[PlayedEpisode], name: str) -> dict[str, float]:
         """Each unit counts once: more answers to the same passage are not more passages."""
         unit, values = self.environment.unit, defaultdict(list)
         for attempt in scored:

@@ -26,7 +26,7 @@ class Filter:
         head = beliefs.FIRST_TOPIC + beliefs.TOPIC_SLOTS * histories.topics
         encounters = len(histories.item_of_encounter)
         stages = np.add.reduceat(2 * histories.rows["links"] + 1, histories.student_starts[:-1])
-        self._work = sweep.Work(
+        self._work = sweep.SweepArrays(
             rows=histories.rows,
             links=histories.links,
             student_starts=histories.student_starts,

@@ -9,7 +9,7 @@ from tutorium.evaluation.tutoring import versions
 from tutorium.fitting.curves import learning_curves
 from tutorium.fitting.holdout import HeldOut, predict_held_out, split_students
 from tutorium.fitting.logs import LogFormat, read_log
-from tutorium.fitting.logs.reading import Reading
+from tutorium.fitting.logs.reading import LogReading
 from tutorium.fitting.model import Model, fit_model
 from tutorium.student import Population
 from tutorium.student.population import ITEM_FIELDS
@@ -73,7 +73,7 @@ def fit(log: StrPath, *, test: StrPath | None = None, log_format: LogFormat | No
         "versions": versions(),
         "log": train.summary | {"file": Path(log).name},
         "unidentified": model.unidentified,
-        "reading": Reading(form=log_format or LogFormat(), habits=train.habits).saved(),
+        "reading": LogReading(form=log_format or LogFormat(), habits=train.habits).saved(),
     }
     return Fit(
         population=model.population.model_copy(update={"provenance": provenance}),

@@ -6,6 +6,7 @@ through each stage by finite differences, so that it follows the formulas whatev
 """
 
 import hashlib
+import inspect
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,17 +31,17 @@ _NUDGE = 1e-7
 # The formulas have steps, such as a strategy's thresholds. A step is not a slope.
 _STEEPEST = 1e3
 
-_SOURCES = (Path(__file__).with_name(name) for name in ("beliefs.py", "stages.py"))
-_DIGEST = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()[:12]
+_SOURCES = [Path(__file__).with_name(name) for name in ("beliefs.py", "stages.py")]
 
 
 def compiled(function: compiling.Function) -> compiling.Function:
-    """Numba's cache would miss an edit to the stages, which lie in other files."""
-    function.__qualname__ += f"_{_DIGEST}"
+    """Numba's cache would miss an edit to the stages, and fail on a class that was renamed."""
+    sources = map(Path.read_bytes, [*_SOURCES, Path(inspect.getfile(function))])
+    function.__qualname__ += "_" + hashlib.sha256(b"".join(sources)).hexdigest()[:12]
     return compiling.compiled(function)
 
 
-class Work(NamedTuple):
+class SweepArrays(NamedTuple):
     """What a sweep reads and writes."""
 
     rows: Records
@@ -57,7 +58,7 @@ class Work(NamedTuple):
 
 
 @compiled
-def _turn_to(work: Work, row: Any, number: int) -> tuple[int, int]:
+def _turn_to(work: SweepArrays, row: Any, number: int) -> tuple[int, int]:
     """Point `places` at the row's stage of this number, and give the stage and its link.
 
     A row recalls each of its topics, is answered, and teaches each.
@@ -86,7 +87,7 @@ def _run(stage: int, x: Floats, row: Any, link: Any) -> float:
 
 
 @compiled
-def _forward(work: Work, index: int, top: int) -> int:
+def _forward(work: SweepArrays, index: int, top: int) -> int:
     row, values, places, x = work.rows[index], work.values, work.places, work.scratch[0]
     for number in range(2 * row.links + 1):
         stage, position = _turn_to(work, row, number)
@@ -105,7 +106,7 @@ def _forward(work: Work, index: int, top: int) -> int:
 
 
 @compiled
-def _carry_gradient(work: Work, stage: int, row: Any, link: Any) -> None:
+def _carry_gradient(work: SweepArrays, stage: int, row: Any, link: Any) -> None:
     """From the gradient in what the stage wrote, to that in what it read."""
     places, adjoints, written = work.places, work.adjoints, _WRITES[stage, : _WRITE_COUNTS[stage]]
     x, before, after, weights = work.scratch[0], work.scratch[1], work.scratch[2], work.scratch[3]
@@ -125,14 +126,14 @@ def _carry_gradient(work: Work, stage: int, row: Any, link: Any) -> None:
 
 
 @compiled
-def _collect(work: Work, start: int, count: int) -> None:
+def _collect(work: SweepArrays, start: int, count: int) -> None:
     for place in range(start, start + count):
         work.gradient[place] += work.adjoints[place]
         work.adjoints[place] = 0.0
 
 
 @compiled
-def _back(work: Work, index: int, top: int, differentiate: bool) -> int:
+def _back(work: SweepArrays, index: int, top: int, differentiate: bool) -> int:
     row = work.rows[index]
     for number in range(2 * row.links, -1, -1):
         stage, position = _turn_to(work, row, number)
@@ -148,7 +149,7 @@ def _back(work: Work, index: int, top: int, differentiate: bool) -> int:
 
 
 @compiled
-def sweep(work: Work, first_student: int, stop_student: int, differentiate: bool) -> None:
+def sweep(work: SweepArrays, first_student: int, stop_student: int, differentiate: bool) -> None:
     """Predict each row of these students from the rows before it."""
     for student in range(first_student, stop_student):
         start, stop = work.student_starts[student], work.student_starts[student + 1]

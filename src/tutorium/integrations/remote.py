@@ -92,12 +92,12 @@ class RemoteGrader:
             return []
         shares = len(self._servers) * _PARTS_A_SERVER if len(self._servers) > 1 else 1
         parts = list(_parts(items, min(MAX_ITEMS, math.ceil(len(items) / shares))))
-        step = _Step(parts, self._servers, authorization(self.token))
+        step = _SharedStep(parts, self._servers, authorization(self.token))
         with start_blocking_portal() as portal:  # the caller's thread may have a loop of its own
             return portal.call(step.grade)
 
 
-class _Step:
+class _SharedStep:
     def __init__(self, parts: list[_Part], servers: list[_Server], bearer: dict[str, str]) -> None:
         self._parts, self._servers = parts, servers
         self._headers = {"Content-Type": "application/json"} | bearer

@@ -9,7 +9,7 @@ import numpy as np
 from tutorium.errors import InputError, ModelError
 from tutorium.fitting.stages import ACTIVITY, STRATEGY
 from tutorium.learners.item_bank import ItemBank
-from tutorium.learners.learner import Answer, Learner
+from tutorium.learners.learner import Learner, RecordedAnswer
 from tutorium.student.formulas import HIGHEST_MASTERY, LOWEST_MASTERY
 from tutorium.tutoring import TASKS, Action, Observation, Task
 from tutorium.tutoring.actions import as_action, encode
@@ -95,7 +95,7 @@ def _record(learner: Learner, skill: str) -> tuple[int, int, int, int]:
     return own.attempts, own.right, 1 if own.last.correct else -1, level
 
 
-def _as_action(bank: ItemBank, answer: Answer) -> dict[str, Any] | None:
+def _as_action(bank: ItemBank, answer: RecordedAnswer) -> dict[str, Any] | None:
     """A lesson has one topic, so an answer of several skills stands for its first."""
     skill = next((skill for skill in answer.item.skills if skill in bank.numbers), None)
     if skill is None:

@@ -12,12 +12,12 @@ from tutorium.fitting import LogFormat
 from tutorium.fitting.logs import SKILL_JOINER, Log, read_log
 from tutorium.fitting.logs.columns import HEADERS, NO_COLUMN, plain
 from tutorium.fitting.logs.quizzes import ONLY_SKILL
-from tutorium.fitting.logs.reading import Reading
+from tutorium.fitting.logs.reading import LogReading
 from tutorium.fitting.logs.table import NoRowsError, read_items
 from tutorium.fitting.logs.times import read_time
 from tutorium.learners.clock import is_date
 from tutorium.learners.item_bank import Exercise, ItemBank, Skills
-from tutorium.learners.learner import Answer, Learner
+from tutorium.learners.learner import Learner, RecordedAnswer
 from tutorium.learners.pool import Pool
 from tutorium.student.curriculum import name_key
 from tutorium.support.checks import listed
@@ -28,7 +28,7 @@ LATEST = "latest"
 
 class ClassLog:
     def __init__(self, bank: ItemBank, path: StrPath, form: LogFormat | None = None) -> None:
-        self._bank, fitted = bank, Reading.of(bank.students)
+        self._bank, fitted = bank, LogReading.of(bank.students)
         self._form = fitted.form_with(form) if fitted else form or LogFormat()
         item_skills = {
             name: self._form.skill_separator.join(first.skills)
@@ -77,7 +77,9 @@ class ClassLog:
                 for row in rows:
                     seconds = None if math.isnan(row.seconds) else row.seconds
                     if row.usable and not (until is not None and row.seconds > until):
-                        learner.take_in(Answer(self._exercise(row), row.correct > 0, seconds))
+                        learner.take_in(
+                            RecordedAnswer(self._exercise(row), row.correct > 0, seconds)
+                        )
                 yield learner
         yield from (Learner(self._bank, name) for name in wanted)
 

@@ -13,7 +13,7 @@ from tutorium.fitting import stages
 from tutorium.learners import tracing
 from tutorium.learners.clock import Moment, is_date, seconds_of
 from tutorium.learners.item_bank import Exercise, ItemBank, SkillNames, Skills
-from tutorium.learners.tracing import Belief, Prospects, Shortlist
+from tutorium.learners.tracing import LearnerBelief, Prospects, Shortlist
 from tutorium.student import formulas
 from tutorium.student.state import Floats
 
@@ -28,7 +28,7 @@ class Mastery(NamedTuple):
     high: float
 
 
-class Answer(NamedTuple):
+class RecordedAnswer(NamedTuple):
     item: Exercise
     correct: bool
     seconds: float | None
@@ -42,7 +42,7 @@ class Practice:
     until: float = 0.0  # the step at which the last one ended
     attempts: int = 0
     right: int = 0
-    last: Answer | None = None
+    last: RecordedAnswer | None = None
 
 
 @dataclass(slots=True)
@@ -72,7 +72,7 @@ class Outlook(NamedTuple):
     """A learner at one moment."""
 
     skills: Sequence[str]
-    belief: Belief
+    belief: LearnerBelief
     idle: Floats  # steps without practice
     before_fading: Floats
     masteries: Floats  # [skill, estimate and interval]
@@ -92,7 +92,7 @@ class Learner:
 
     def __init__(self, bank: ItemBank, name: str) -> None:
         self.name, self.bank = name, bank
-        self.history: list[Answer] = []
+        self.history: list[RecordedAnswer] = []
         self.unplaced: list[str] = []  # answered items whose skill nobody knows
         self.practice: dict[str, Practice] = {}
         self.encounters: dict[tuple[str, Skills], Encounter] = {}
@@ -117,7 +117,7 @@ class Learner:
             raise InputError(f"correct must be true or false, not {str(correct)[:60]!r}")
         seconds = None if time is None else seconds_of(time)
         if exercise := self.bank.find(item, skill):
-            self.take_in(Answer(exercise, bool(correct), seconds))
+            self.take_in(RecordedAnswer(exercise, bool(correct), seconds))
         else:
             self.unplaced.append(str(item))
 
@@ -142,7 +142,7 @@ class Learner:
             return seconds_of(now)
         return wall_clock.time() if self.history and is_date(self.history[-1].seconds) else None
 
-    def take_in(self, answer: Answer) -> float:
+    def take_in(self, answer: RecordedAnswer) -> float:
         """Gives the chance that the answer had to be right."""
         item, students, step = answer.item, self.bank.students, self._step_at(answer.seconds)
         if self._origin is None and answer.seconds is not None and students.step_seconds:
@@ -178,7 +178,7 @@ class Learner:
             return self._latest + 1
         return max(seconds / step_seconds - self._origin, self._latest)
 
-    def _belief(self, student: Floats, skills: Sequence[str], step: float) -> Belief:
+    def _belief(self, student: Floats, skills: Sequence[str], step: float) -> LearnerBelief:
         belief = tracing.belief_about(student, self.bank.starts(skills))
         belief.row["attention"] = formulas.attention(self.engagement, self.fatigue)
         belief.links["easiest"] = self.bank.levels(skills)[:, formulas.EASY]

@@ -15,7 +15,7 @@ from tutorium.student.state import Floats, Records
 _GUESSES, _WEIGHTS = (-math.sqrt(3), 0.0, math.sqrt(3)), (1 / 6, 2 / 3, 1 / 6)
 
 
-class Belief(NamedTuple):
+class LearnerBelief(NamedTuple):
     """About a learner and some skills, in the slots that `fitting.beliefs` names."""
 
     student: Floats
@@ -25,9 +25,9 @@ class Belief(NamedTuple):
     x: Floats  # scratch
 
 
-def belief_about(student: Floats, topics: Floats) -> Belief:
+def belief_about(student: Floats, topics: Floats) -> LearnerBelief:
     links, row = np.zeros(len(topics), stages.LINK), np.zeros(1, stages.ROW)
-    return Belief(student, topics, links, row, np.zeros(b.SLOTS))
+    return LearnerBelief(student, topics, links, row, np.zeros(b.SLOTS))
 
 
 class Shortlist(NamedTuple):
@@ -53,14 +53,14 @@ def _copy(source: Floats, start: int, target: Floats, place: int, count: int) ->
 
 
 @compiled
-def _recall(belief: Belief, skill: int) -> None:
+def _recall(belief: LearnerBelief, skill: int) -> None:
     _copy(belief.topics[skill], 0, belief.x, b.FIRST_TOPIC, b.TOPIC_SLOTS)
     stages.recall(belief.x, belief.row[0], belief.links[skill])
     _copy(belief.x, b.FIRST_TOPIC, belief.topics[skill], 0, b.TOPIC_SLOTS)
 
 
 @compiled
-def take_in(belief: Belief, item: Floats) -> float:
+def take_in(belief: LearnerBelief, item: Floats) -> float:
     """Revise `belief` and `item` by the row's answer. Gives the chance that it had to be right."""
     x, row = belief.x, belief.row[0]
     _copy(belief.student, 0, x, 0, b.FIRST_TOPIC)
@@ -80,7 +80,7 @@ def take_in(belief: Belief, item: Floats) -> float:
 
 
 @compiled
-def fade(belief: Belief, thetas: Floats) -> None:
+def fade(belief: LearnerBelief, thetas: Floats) -> None:
     """Let each link's time pass. A line of `thetas` gets θ before, θ after, and its deviation."""
     _copy(belief.student, 0, belief.x, 0, b.FIRST_TOPIC)
     for skill in range(len(belief.topics)):
@@ -92,7 +92,7 @@ def fade(belief: Belief, thetas: Floats) -> None:
 
 
 @compiled
-def _expected_gain(belief: Belief, skill: int, chance: float, readiness: float) -> float:
+def _expected_gain(belief: LearnerBelief, skill: int, chance: float, readiness: float) -> float:
     x, row = belief.x, belief.row[0]
     _copy(belief.topics[skill], 0, x, b.FIRST_TOPIC, b.TOPIC_SLOTS)
     uptake = readiness * stages.uptake_of(x, row, chance)
@@ -105,7 +105,7 @@ def _expected_gain(belief: Belief, skill: int, chance: float, readiness: float) 
 
 
 @compiled
-def look_ahead(belief: Belief, items: Shortlist, readiness: Floats, out: Prospects) -> None:
+def look_ahead(belief: LearnerBelief, items: Shortlist, readiness: Floats, out: Prospects) -> None:
     """What each item would bring, were it the next. `belief` has faded already."""
     x, row = belief.x, belief.row[0]
     for item in range(len(out.chances)):

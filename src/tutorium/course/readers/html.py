@@ -63,7 +63,7 @@ def page_blocks(data: bytes, document: Document, sheets: Iterable[str] = ()) -> 
         document.fields.setdefault("title", page.title.get_text())
     try:
         _apply(page, " ".join([*sheets, *(style.get_text() for style in page("style"))]))
-        return list(_Walk(document).blocks(_content(page, document)))
+        return list(_PageWalk(document).blocks(_content(page, document)))
     except RecursionError as error:
         raise InputError("its tags nest too deeply") from error
 
@@ -106,7 +106,7 @@ def _is_block(tag: Tag) -> bool:
     return bool(_BLOCKS.fullmatch(tag.name))
 
 
-class _Walk:
+class _PageWalk:
     def __init__(self, document: Document) -> None:
         self._document = document
 

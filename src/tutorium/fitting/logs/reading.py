@@ -11,12 +11,12 @@ from tutorium.student import Population
 from tutorium.support.checks import validated
 
 
-class Reading(BaseModel):
+class LogReading(BaseModel):
     form: LogFormat
     habits: Habits
 
     @classmethod
-    def of(cls, students: Population) -> "Reading | None":
+    def of(cls, students: Population) -> "LogReading | None":
         saved = students.provenance.get("reading")
         return (
             None if saved is None else validated(cls, saved, f"{students.name}: provenance.reading")

@@ -26,7 +26,7 @@ from tutorium.course.readers.pdf.grouping import (
     is_formula,
     is_same_size,
 )
-from tutorium.course.readers.pdf.lines import Line, PdfPage
+from tutorium.course.readers.pdf.lines import PageLine, PdfPage
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +[A-Z]")
 _NUMBERS = r"\[[1-9]\d{0,2}(?:(?:, ?|[–-])[1-9]\d{0,2})*\]"
@@ -46,7 +46,7 @@ class _Paragraph:
 
     index: int
     pieces: list[str]
-    last: Line
+    last: PageLine
     page: int
     is_open: bool
 

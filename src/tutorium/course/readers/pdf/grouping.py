@@ -9,7 +9,7 @@ from itertools import pairwise
 from tutorium.course import prose
 from tutorium.course.cleaning.signs import unnumbered
 from tutorium.course.readers.pdf.layout import body_size
-from tutorium.course.readers.pdf.lines import Line, PdfPage
+from tutorium.course.readers.pdf.lines import PageLine, PdfPage
 from tutorium.course.unwrapping import Unwrapper
 
 RELATION = re.compile(r"[=≈≡≤≥∝<>→⇌]")
@@ -27,7 +27,7 @@ _WORD_IN_FORMULA = re.compile(r"(?<![\w^])[A-Za-z][a-z]{2,}(?![\w(\[^])")
 class Group:
     """Lines that belong together. It `is_open` if its last line reaches the margin."""
 
-    lines: list[Line]
+    lines: list[PageLine]
     is_open: bool = False
 
     @property
@@ -35,7 +35,7 @@ class Group:
         return " ".join(line.text for line in self.lines)
 
     @property
-    def first(self) -> Line:
+    def first(self) -> PageLine:
         return self.lines[0]
 
     @property
@@ -88,13 +88,13 @@ class Typesetting:
         text = self.unwrapper.join([line.marked if marked else line.text for line in group.lines])
         return re.sub(r"(?<=\w)(\*\*?) \1(?=\w)", " ", text)
 
-    def is_in_outline(self, lines: list[Line]) -> bool:
+    def is_in_outline(self, lines: list[PageLine]) -> bool:
         text = " ".join(line.text for line in lines[:4])
         if text.endswith((".", ",", ":")) or text[0].islower() or prose.split_marker(text)[0]:
             return False
         return _key(text) in self._outline
 
-    def groups(self, lines: list[Line]) -> Iterator[Group]:
+    def groups(self, lines: list[PageLine]) -> Iterator[Group]:
         group = Group([])
         for index, line in enumerate(lines):
             group.lines.append(line)
@@ -107,7 +107,7 @@ class Typesetting:
                 yield group
                 group = Group([])
 
-    def _continues(self, lines: list[Line], line: Line, room: float) -> bool:
+    def _continues(self, lines: list[PageLine], line: PageLine, room: float) -> bool:
         """`room` is what the last line leaves free. Distances are multiples of the type's size."""
         first, last = lines[0], lines[-1]
         step = (line.y - last.y) / last.size
@@ -127,7 +127,7 @@ class Typesetting:
             return True
         return self._reads_on(lines, line, room > 0.55 * len(line.text.partition(" ")[0]) + 1)
 
-    def _reads_on(self, lines: list[Line], line: Line, next_word_fits: bool) -> bool:
+    def _reads_on(self, lines: list[PageLine], line: PageLine, next_word_fits: bool) -> bool:
         first, last = lines[0], lines[-1]
         indent = (line.left - last.left) / last.size
         is_finished = ends_paragraph(last)
@@ -156,15 +156,15 @@ class Typesetting:
         return not (next_word_fits or is_indented or is_outdented)
 
 
-def is_same_size(one: Line, other: Line) -> bool:
+def is_same_size(one: PageLine, other: PageLine) -> bool:
     return abs(one.size / other.size - 1) <= 0.08
 
 
-def ends_paragraph(line: Line) -> bool:
+def ends_paragraph(line: PageLine) -> bool:
     return prose.ends_sentence(line.text) or line.text.endswith(":")
 
 
-def is_formula(line: Line) -> bool:
+def is_formula(line: PageLine) -> bool:
     if line.monospaced or not (line.math or RELATION.search(line.text) or len(line.text) < 4):
         return False
     if prose.split_marker(line.text)[0] and line.text[0] not in "-–+∗·":

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tutorium.course import prose
 from tutorium.course.document import Document, Reason
-from tutorium.course.readers.pdf.lines import Line, PdfPage
+from tutorium.course.readers.pdf.lines import PageLine, PdfPage
 
 _MARGIN_SHARE = 0.18
 _MOST_MARGIN_ROWS = 3
@@ -38,7 +38,7 @@ def drop_running_lines(pages: list[PdfPage], document: Document) -> None:
     """
     largest = 1.1 * body_size(pages)
     for _ in range(2):  # a footer may have two separate rows
-        by_height: dict[int, list[tuple[PdfPage, Line]]] = defaultdict(list)
+        by_height: dict[int, list[tuple[PdfPage, PageLine]]] = defaultdict(list)
         seen: dict[str, set[int]] = defaultdict(set)
         for page in pages:
             for line in _margin_lines(page):
@@ -65,22 +65,22 @@ def drop_running_lines(pages: list[PdfPage], document: Document) -> None:
                 page.lines = [line for line in page.lines if id(line) not in dropped]
 
 
-def _is_page_number(line: Line, page: PdfPage) -> bool:
+def _is_page_number(line: PageLine, page: PdfPage) -> bool:
     if line.monospaced or not _PAGE_NUMBER.fullmatch(line.text):
         return False
     return not any(other is not line and abs(other.y - line.y) < 2 for other in page.lines)
 
 
-def _is_constant(line: Line, seen: dict[str, set[int]], pages: list[PdfPage]) -> bool:
+def _is_constant(line: PageLine, seen: dict[str, set[int]], pages: list[PdfPage]) -> bool:
     """Large type is a header only if it is the same all through, unlike "Lesson 3"."""
     return not re.search(r"\d", line.text) and 2 * len(seen[_pattern(line)]) > len(pages)
 
 
-def _pattern(line: Line) -> str:
+def _pattern(line: PageLine) -> str:
     return re.sub(r"\d+", "#", line.text)
 
 
-def _margin_lines(page: PdfPage) -> Iterator[Line]:
+def _margin_lines(page: PdfPage) -> Iterator[PageLine]:
     """The rows at the top and the bottom that a gap sets off, or else the outermost one."""
     for sign, edge in ((1, page.top), (-1, page.top + page.height)):
         lines = sorted(page.lines, key=lambda line: sign * line.y)
@@ -97,13 +97,13 @@ def _margin_lines(page: PdfPage) -> Iterator[Line]:
         yield from lines[:count]
 
 
-def in_reading_order(lines: list[Line]) -> list[Line]:
+def in_reading_order(lines: list[PageLine]) -> list[PageLine]:
     """Columns one after another, between the lines that span them."""
     gutter = _gutter(lines)
     if gutter is None:
         return _joined_cells(_top_down(lines))
     spanning = _spanning_rows(lines, gutter)
-    parts: dict[tuple[int, int], list[Line]] = defaultdict(list)
+    parts: dict[tuple[int, int], list[PageLine]] = defaultdict(list)
     for line in lines:
         band = bisect_left(spanning, line.y - 1)
         is_spanning = band < len(spanning) and abs(spanning[band] - line.y) <= 1
@@ -115,9 +115,9 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _spanning_rows(lines: list[Line], gutter: float) -> list[float]:
+def _spanning_rows(lines: list[PageLine], gutter: float) -> list[float]:
     """The heights of lines that cross the gutter, and of a wide table's rows."""
-    rows: dict[int, list[Line]] = defaultdict(list)
+    rows: dict[int, list[PageLine]] = defaultdict(list)
     for line in lines:
         rows[round(line.y)].append(line)
     heights = {line.y for line in lines if line.left < gutter < line.right - line.size}
@@ -128,7 +128,7 @@ def _spanning_rows(lines: list[Line], gutter: float) -> list[float]:
     return sorted(heights)
 
 
-def _gutter(lines: list[Line]) -> float | None:
+def _gutter(lines: list[PageLine]) -> float | None:
     """The left edge of a column of running text that has another beside it."""
     running = [
         line
@@ -150,16 +150,16 @@ def _gutter(lines: list[Line]) -> float | None:
     return best
 
 
-def _top_down(lines: list[Line]) -> list[Line]:
+def _top_down(lines: list[PageLine]) -> list[PageLine]:
     """The order of drawing, except that a run of lines comes before one that lies under it."""
-    runs: list[list[Line]] = []
+    runs: list[list[PageLine]] = []
     for line in lines:
         if not runs or not -1.6 * line.size < line.y - runs[-1][-1].y < 3 * line.size:
             runs.append([])
         runs[-1].append(line)
     if len(runs) > _MOST_RUNS_SORTED:
         return lines
-    ordered: list[tuple[float, float, list[Line]]] = []
+    ordered: list[tuple[float, float, list[PageLine]]] = []
     for run in runs:
         left, right = min(line.left for line in run), max(line.right for line in run)
         under = (
@@ -171,9 +171,9 @@ def _top_down(lines: list[Line]) -> list[Line]:
     return [line for _, _, run in ordered for line in run]
 
 
-def _joined_cells(lines: list[Line]) -> list[Line]:
+def _joined_cells(lines: list[PageLine]) -> list[PageLine]:
     """Pieces of one row become one line. Those far apart are the cells of a table."""
-    rows: list[list[Line]] = []
+    rows: list[list[PageLine]] = []
     for line in lines:
         last = rows[-1][-1] if rows else None
         if (
@@ -188,7 +188,7 @@ def _joined_cells(lines: list[Line]) -> list[Line]:
     return [row[0] if len(row) == 1 else _joined(row) for row in rows]
 
 
-def _joined(cells: list[Line]) -> Line:
+def _joined(cells: list[PageLine]) -> PageLine:
     if re.fullmatch(r"\(\d+(?:\.\d+)?[a-z]?\)", cells[-1].text):  # the number of an equation
         cells = cells[:-1]
     is_math = any(cell.math for cell in cells)

@@ -25,7 +25,7 @@ _Marks = dict[int, list[tuple[float, float]]]  # the two ends of each, by height
 
 
 @dataclass(slots=True)
-class Line:
+class PageLine:
     text: str
     marked: str  # with the marks of emphasis
     left: float
@@ -36,7 +36,7 @@ class Line:
     monospaced: bool
     math: bool
     in_figure: bool
-    cells: tuple["Line", ...] = ()  # of a table's row
+    cells: tuple["PageLine", ...] = ()  # of a table's row
 
 
 @dataclass(slots=True)
@@ -45,7 +45,7 @@ class PdfPage:
     width: float
     height: float
     top: float
-    lines: list[Line]
+    lines: list[PageLine]
     has_picture: bool
 
 
@@ -179,7 +179,7 @@ def _with_bullet(row: list[Span], dots: _Marks) -> list[Span]:
     return row
 
 
-def _line(row: list[Span]) -> Line:
+def _line(row: list[Span]) -> PageLine:
     weights: Counter[tuple[float, float]] = Counter()
     largest = max(span.style.size for span in row)
     for span in row:
@@ -196,7 +196,7 @@ def _line(row: list[Span]) -> Line:
     else:
         text, marked = styled_text(with_fractions(row, size, base), size, base)
     has_marker = len(row) > 1 and prose.split_marker(f"{row[0].text} x")[0]
-    return Line(
+    return PageLine(
         text,
         marked,
         left=row[0].left,

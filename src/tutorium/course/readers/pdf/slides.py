@@ -7,7 +7,7 @@ from tutorium.course import prose
 from tutorium.course.cleaning.slides import is_label
 from tutorium.course.document import Block, BlockKind, Document, Reason, list_item, table
 from tutorium.course.readers.pdf.grouping import MOST_HEADING_WORDS, Group, Typesetting
-from tutorium.course.readers.pdf.lines import Line, PdfPage
+from tutorium.course.readers.pdf.lines import PageLine, PdfPage
 
 _MOST_ANCHORS = 50
 _LEAST_ANCHOR_WORDS = 5
@@ -66,6 +66,6 @@ def _is_program(group: Group) -> bool:
     return group.first.monospaced and prose.reads_as_code(group.listing())
 
 
-def _lines_up(line: Line, anchor: Line) -> bool:
+def _lines_up(line: PageLine, anchor: PageLine) -> bool:
     indent = (line.left - anchor.left) / anchor.size
     return -2 < indent < 3.5 and line.size > 0.75 * anchor.size
