@@ -28,6 +28,17 @@ passages = Passages(sys.argv[1])
 for seed in range(len(passages)):
     TeachingEpisode(passages, seed)
 """
+LESSONS = """
+import sys
+from tutorium.lesson import LessonEpisode, Lessons
+lessons = Lessons(sys.argv[1])
+for seed in range(100):
+    episode = LessonEpisode(lessons, seed)
+    topic = episode.observation()["topics"][0]
+    episode.choose({**topic, "activity_type": 1, "difficulty": 0, "strategy": 0})
+for excerpt in lessons.excerpts:
+    pass
+"""
 FOR_TRL = """
 import sys
 from tutorium.integrations.trl import teaching_dataset
@@ -114,10 +125,11 @@ def report_many_passages(data: Path, most: int) -> None:
             with source.open("w") as file:
                 for number in range(count):
                     text = f"{texts[number % len(texts)]} This is passage {number}."
-                    print(json.dumps({"text": text}), file=file)
+                    print(json.dumps({"text": text, "topic": f"topic {number % 25}"}), file=file)
             jobs = {
                 "ingest": ("-m", "tutorium", "ingest", source, "--out", course),
                 "one epoch of episodes": ("-c", EPOCH, course),
+                "lessons": ("-c", LESSONS, course),
                 "one epoch of TRL's dataset": ("-c", FOR_TRL, course),
                 "the course as a list": ("-c", AS_LIST, course),
             }

@@ -116,3 +116,11 @@ def test_bad_input_is_refused_before_any_request(evaluate, flags, cause):
         status, _, err = evaluate(server, *flags)
     assert (status, server.requests) == (2, [])
     assert cause in err
+
+
+@pytest.mark.parametrize(("flags", "is_said"), [([], False), (["--split", "all"], True)])
+def test_the_table_says_when_training_passages_were_used(capsys, flags, is_said):
+    command = ["eval", "--task", "lesson", "--episodes", "1", "--max-steps", "1", *flags]
+    with OpenAIServer("No.") as server:
+        assert main([*command, "--base-url", server.url]) == 0
+    assert ("Training material was used" in capsys.readouterr().out) == is_said

@@ -113,7 +113,7 @@ def test_only_an_evaluation_gets_held_out_material_unasked(spec, setup):
     assert not set(map(str, train)) & set(map(str, test))
     if issubclass(spec.reset, SplitReset):
         assert spec.reset().split == setup.reset.split == "train"
-        assert Setup(spec, "test").reset.split != "train"
+        assert Setup(spec, "test").reset.split == "test"
 
 
 def test_no_request_can_name_an_option(spec, setup):

@@ -1,3 +1,4 @@
+import tracemalloc
 from collections import Counter
 
 import pytest
@@ -6,9 +7,11 @@ from hypothesis import strategies as st
 
 from tests.lesson.playing import FixedGrader, action_on, teach
 from tests.mocks.commands import TIDES, YEAST, write_course
-from tutorium.course import ingest
+from tutorium.core import Setup
+from tutorium.course import ingest, load_course
 from tutorium.errors import InputError
 from tutorium.lesson import LessonEpisode, Lessons
+from tutorium.lesson.environment import LessonEnvironment
 from tutorium.student import Curriculum, Population, TopicParameters
 
 LESSONS = Lessons()
@@ -166,3 +169,37 @@ def test_by_default_no_lesson_has_a_test_passage_and_a_topic_that_this_costs_is_
     assert not caplog.text
     assert [each.id for each in Lessons(write_course(tmp_path, TIDES, YEAST)).excerpts] == ["yeast"]
     assert "the train split has no passage for tides" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("topics", "tested", "split"), [(8, 5, "test"), (8, 4, "all"), (2, 2, "test"), (2, 0, "all")]
+)
+def test_an_evaluation_plays_the_test_passages_if_they_fill_a_lesson(
+    tmp_path, topics, tested, split
+):
+    rows = [row(f"seen {n}", topic=f"t{n}", split="train") for n in range(topics)]
+    rows += [row(f"unseen {n}", topic=f"t{n}", split="test") for n in range(tested)]
+    setup = Setup(LessonEnvironment, "test", course=write_course(tmp_path, *rows))
+    assert setup.reset.split == split
+    assert len(setup.start(0).plan.topics) == min(topics, 5)
+
+
+def test_an_evaluation_on_the_bundled_course_meets_no_training_passage(caplog):
+    setup, held_out = Setup(LessonEnvironment, "test"), load_course(split="test")
+    for seed in range(20):
+        episode = setup.start(seed)
+        seen = episode.choose(action_on(episode, seed % 5)).observation
+        assert seen["passage_id"] in {excerpt.id for excerpt in held_out}
+    assert not caplog.text
+
+
+def test_the_texts_of_a_large_course_stay_on_disk(tmp_path):
+    text = "Stir the stock slowly. " * 800
+    rows = [{"id": f"p{n}", "topic": f"t{n % 5}", "text": f"{text}{n}."} for n in range(600)]
+    course = write_course(tmp_path, *rows)
+    tracemalloc.start()
+    lessons = Lessons(course, "all")
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < len(rows) * len(text) / 3
+    assert sorted(each.text for each in lessons.excerpts) == sorted(each["text"] for each in rows)

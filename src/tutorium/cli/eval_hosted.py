@@ -87,7 +87,9 @@ def _table(report: Json, setup: Setup) -> str:
         lines.append(f"By {environment.group}")
         lines += (_line(name, part["score"], f"  n = {part[count]}") for name, part in parts)
     if report.get("split") == "test":
-        lines.append(f"Only the held-out {count} were used; --split all takes the others too.")
+        lines.append("Only held-out material was used; --split all takes the rest too.")
+    if report.get("split") == "all":
+        lines.append("Training material was used too; --split test takes only what is held out.")
     if report["cut_off"]:
         lines.append(f"Answers cut off by the limit on tokens: {report['cut_off']}")
     return "\n".join(lines)

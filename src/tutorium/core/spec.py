@@ -45,7 +45,6 @@ class Environment(ABC, Generic[Arguments, Played]):
     forgives_one_mistake: ClassVar[bool] = True  # a turn's first unusable reply is free
 
     reward_name: ClassVar[str] = "score"
-    evaluation_split: ClassVar[Split] = "test"
     evaluation_episodes: ClassVar[int | None] = 5  # None for all the seeds
     # Keys of an episode's `record`. Episodes with one `unit` count once in an interval, and a
     # report has a part for each `group`.
@@ -73,6 +72,9 @@ class Environment(ABC, Generic[Arguments, Played]):
     def seeds(self, purpose: Purpose, reset: Arguments) -> range:
         """The episodes of a training set or of a test set."""
         return SEEDS[purpose]
+
+    def evaluation_split(self) -> Split:
+        return "test"
 
     def check(self, reset: Arguments) -> None:
         """Refuse now what would stop a training run hours later."""
@@ -142,7 +144,7 @@ class Environment(ABC, Generic[Arguments, Played]):
     def split_for(self, purpose: Purpose) -> Json:
         """The reset's argument that keeps training and evaluation to their own material."""
         is_held_out = purpose == "test" and issubclass(self.reset, SplitReset)
-        return {"split": self.evaluation_split} if is_held_out else {}
+        return {"split": self.evaluation_split()} if is_held_out else {}
 
     def resets(self, purpose: Purpose) -> list[Json]:
         """For OpenEnv's task API: the arguments of each episode's reset."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from tutorium.core import BaseObservation, Environment, SplitReset, StepResult, TaskDescriptor
-from tutorium.core.options import Flag
+from tutorium.core.options import Flag, Split
 from tutorium.core.spec import GradeLater
 from tutorium.core.wire import Answer, Json, Share
 from tutorium.errors import InputError
@@ -71,8 +71,6 @@ class LessonEnvironment(Environment[LessonReset, LessonEpisode]):
     observation = LessonObservation
     graded = slow = True
     reward_name = "lesson_score"
-    # What is held out is the seeds: the test passages alone do not cover a curriculum.
-    evaluation_split = "all"
 
     def __init__(self, options: LessonOptions) -> None:
         self._course = options.course
@@ -93,6 +91,10 @@ class LessonEnvironment(Environment[LessonReset, LessonEpisode]):
             return episode.choose(action)
         request = episode.request(action)
         return episode.finish(request, await grade(request))
+
+    def evaluation_split(self) -> Split:
+        """A small course has too few test passages for a lesson, so it holds out only seeds."""
+        return "test" if isinstance(self._whole, str) or self._whole.can_hold_out() else "all"
 
     def check(self, reset: LessonReset) -> None:
         gradable(self._lessons(reset).excerpts)

@@ -7,10 +7,12 @@ from copy import copy
 from itertools import chain
 from typing import NamedTuple
 
-from tutorium.course import Excerpt, load_course
+from tutorium.course import Excerpt, open_course
+from tutorium.course.records import Source, name_of
+from tutorium.course.shelf import Course
 from tutorium.course.store import in_split
 from tutorium.errors import InputError
-from tutorium.lesson.syllabus import at_difficulty, curriculum_for, passages_by_topic
+from tutorium.lesson.syllabus import Listing, at_difficulty, curriculum_for, passages_by_topic
 from tutorium.student import Curriculum, Population, Topic, load_curriculum, load_population
 from tutorium.support.checks import listed, whole_number
 from tutorium.support.files import StrPath
@@ -45,7 +47,7 @@ class Plan(NamedTuple):
 class Lessons:
     """A course, a curriculum and a population, from which each seed draws one lesson.
 
-    `course` is a file from `tutorium ingest`, or None for the bundled course.
+    `course` is a file or dataset that `open_course` takes, or None for the bundled course.
     `split` is "train", "test", or "all" or None for both.
     `curriculum` is a file or a `Curriculum`. By default it is the population's; or the bundled
     one, if the course's topics are among its own; or else the course's topics, unlinked.
@@ -54,7 +56,7 @@ class Lessons:
 
     def __init__(
         self,
-        course: StrPath | None = None,
+        course: Source = None,
         split: str | None = "train",
         *,
         curriculum: StrPath | Curriculum | None = None,
@@ -63,10 +65,10 @@ class Lessons:
     ) -> None:
         self.turns = TURNS if turns is None else whole_number("turns", turns, 1, MAX_TURNS)
         self.students = load_population(TASK.students if students is None else students)
-        self._name = course or "the bundled course"
-        self._course = excerpts = load_course(course)
+        self._name = "the bundled course" if course is None else name_of(course)
+        self._course = listings = list(map(Listing.of, open_course(course).entries))
         chosen = self.students.curriculum if curriculum is None else curriculum
-        self.curriculum = curriculum_for(excerpts) if chosen is None else load_curriculum(chosen)
+        self.curriculum = curriculum_for(listings) if chosen is None else load_curriculum(chosen)
         self.students.parameters(self.curriculum)  # refuses students who do not fit it
         self._topics: set[int] = set()
         self._use("all")
@@ -77,9 +79,13 @@ class Lessons:
             self._warn_of_rows()
         self._use(split)
 
+    def _passages_in(self, split: str | None) -> dict[int, list[Listing]]:
+        entries = in_split([listing.entry for listing in self._course], split, self._name)
+        ids = {entry.id for entry in entries}
+        return passages_by_topic([x for x in self._course if x.entry.id in ids], self.curriculum)
+
     def _use(self, split: str | None) -> None:
-        excerpts = in_split(self._course, split, self._name)
-        self._passages = passages_by_topic(excerpts, self.curriculum)
+        self._passages = self._passages_in(split)
         if not self._passages:
             where = f" in the {split} split" if self._topics else ""
             topics = listed([topic.topic for topic in self.curriculum.topics])
@@ -87,9 +93,8 @@ class Lessons:
                 f"{self._name} has no passage for any topic of the curriculum ({topics}){where}; "
                 f"a lesson needs a course whose rows name them: {_REMEDY}"
             )
-        if held := [
-            self.curriculum.topics[n].topic for n in sorted(self._topics - {*self._passages})
-        ]:
+        held = [self.curriculum.topics[n].topic for n in sorted(self._topics - {*self._passages})]
+        if held and split != "test":  # a test split is a sample, and is expected to lack topics
             message = "%s: the %s split has no passage for %s; the split all has"
             logger.warning(message, self._name, split, listed(held))
         self._linked: dict[int, set[int]] = {number: set() for number in self._passages}
@@ -99,9 +104,15 @@ class Lessons:
                 self._linked[earlier].add(later)
 
     @property
-    def excerpts(self) -> list[Excerpt]:
+    def excerpts(self) -> Course:
         """Every passage that belongs to a topic."""
-        return [excerpt for excerpts in self._passages.values() for excerpt in excerpts]
+        return Course(listing.entry for listing in chain.from_iterable(self._passages.values()))
+
+    def can_hold_out(self) -> bool:
+        """Whether the test passages alone give a lesson as many topics as the whole course does."""
+        has_test_rows = any(listing.entry.split == "test" for listing in self._course)
+        wanted = min(TOPICS_A_LESSON, len(self._topics))
+        return has_test_rows and len(self._passages_in("test")) >= wanted
 
     def varied(self, split: str, students: Population | None, turns: int) -> "Lessons":
         """The same course with other choices, and with no file read again."""
@@ -123,11 +134,11 @@ class Lessons:
 
     def passage(self, action: Action, seed: int, heard: Sequence[str]) -> Excerpt:
         """For the action's topic and difficulty: of those `heard` least, the seed's choice."""
-        excerpts = self._passages[self.curriculum.number(action.subject, action.topic)]
+        listings = self._passages[self.curriculum.number(action.subject, action.topic)]
         return min(
-            at_difficulty(excerpts, action.difficulty),
-            key=lambda excerpt: (heard.count(excerpt.id), _lot(seed, excerpt.id)),
-        )
+            at_difficulty(listings, action.difficulty),
+            key=lambda entry: (heard.count(entry.id), _lot(seed, entry.id)),
+        ).load()
 
     def _draw(self, seed: int) -> list[int]:
         """Start anywhere and grow along the links; where they run out, stay in the subject."""
@@ -181,8 +192,8 @@ class Lessons:
             logger.warning(message, self._name, len(missing), len(topics), listed(missing))
 
     def _warn_of_rows(self) -> None:
-        used = {excerpt.id for excerpt in self.excerpts}
-        if unused := [excerpt.id for excerpt in self._course if excerpt.id not in used]:
+        used = {entry.id for entry in self.excerpts.entries}
+        if unused := [x.entry.id for x in self._course if x.entry.id not in used]:
             message = "%s: no lesson has the rows that fit no topic (%s); name theirs: %s"
             logger.warning(message, self._name, listed(unused), _REMEDY)
 

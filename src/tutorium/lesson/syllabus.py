@@ -1,12 +1,15 @@
 """Which passages of a course teach which topics of a curriculum."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import PurePath
+from typing import NamedTuple
 
 from tutorium.course import Excerpt
 from tutorium.course.excerpt import DIFFICULTIES, canonical_topic
+from tutorium.course.shelf import Entry
 from tutorium.errors import InputError
 from tutorium.explanation.subjects import canonical_subject
 from tutorium.student import Curriculum, load_curriculum
@@ -15,47 +18,61 @@ from tutorium.support.checks import validated
 NO_SUBJECT = "general"
 
 
-def curriculum_for(excerpts: Sequence[Excerpt]) -> Curriculum:
+class Listing(NamedTuple):
+    """What it takes to place a passage in a lesson. Its text stays on disk."""
+
+    entry: Entry
+    names: tuple[str, ...]  # by which it may belong to a topic, best first
+    has_topic: bool
+    level: int | None
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Listing":
+        excerpt = entry.load()
+        level = None if excerpt.difficulty is None else DIFFICULTIES.index(excerpt.difficulty)
+        return cls(entry, tuple(map(sys.intern, _names(excerpt))), bool(excerpt.topic), level)
+
+
+def curriculum_for(listings: Sequence[Listing]) -> Curriculum:
     """The bundled curriculum if the course is written for it, or else the course's own topics."""
     bundled = load_curriculum()
-    named = {excerpt.topic for excerpt in excerpts if excerpt.topic}
+    named = {listing.names[0] for listing in listings if listing.has_topic}
     if named and named <= _spellings(bundled).keys():
         return bundled
     subjects: dict[str, dict[str, None]] = defaultdict(dict)
-    for excerpt in excerpts:
-        subjects[excerpt.subject or NO_SUBJECT][_names(excerpt)[0]] = None
+    for listing in listings:
+        subjects[listing.entry.subject or NO_SUBJECT][listing.names[0]] = None
     fields = {"name": "the course's own", "subjects": {s: list(t) for s, t in subjects.items()}}
     return validated(Curriculum, fields, "the course's topics, as no curriculum was given")
 
 
 def passages_by_topic(
-    excerpts: Sequence[Excerpt], curriculum: Curriculum
-) -> dict[int, list[Excerpt]]:
+    listings: Sequence[Listing], curriculum: Curriculum
+) -> dict[int, list[Listing]]:
     """The passages of each topic that has any, by the topic's number."""
     spellings = _spellings(curriculum)
-    found: dict[int, list[Excerpt]] = defaultdict(list)
-    for excerpt in excerpts:
-        numbers = next((spellings[name] for name in _names(excerpt) if name in spellings), [])
+    subjects = [_subject(topic.subject) for topic in curriculum.topics]
+    found: dict[int, list[Listing]] = defaultdict(list)
+    for listing in listings:
+        numbers = next((spellings[name] for name in listing.names if name in spellings), [])
         # Only where two subjects have a topic of one name does the row's subject matter.
-        same = [n for n in numbers if _subject(curriculum.topics[n].subject) == excerpt.subject]
+        same = [n for n in numbers if subjects[n] == listing.entry.subject]
         for number in same or numbers:
-            found[number].append(excerpt)
+            found[number].append(listing)
     return dict(sorted(found.items()))
 
 
-def at_difficulty(excerpts: Sequence[Excerpt], level: int) -> list[Excerpt]:
+def at_difficulty(listings: Sequence[Listing], level: int) -> list[Entry]:
     """Those of that difficulty; failing that, those that name none; failing that, the nearest."""
 
-    def distance(excerpt: Excerpt) -> float:
-        named = excerpt.difficulty
-        return 0.5 if named is None else abs(DIFFICULTIES.index(named) - level)
+    def distance(listing: Listing) -> float:
+        return 0.5 if listing.level is None else abs(listing.level - level)
 
-    nearest = min(map(distance, excerpts))
-    return [excerpt for excerpt in excerpts if distance(excerpt) == nearest]
+    nearest = min(map(distance, listings))
+    return [listing.entry for listing in listings if distance(listing) == nearest]
 
 
 def _names(excerpt: Excerpt) -> list[str]:
-    """The names by which a row may belong to a topic, best first."""
     if excerpt.topic:
         return [excerpt.topic]
     origin = excerpt.origin
