@@ -49,6 +49,10 @@ def test_content_passes_unchanged(tmp_path, markup):
         ("It turns. It looks like this:\n\n![](a.png)", "It turns."),
         ("```{=latex}\n\\center\n```\n\\small", ""),
         ("It is ~~five~~ four.", "It is four."),
+        ("It is {--5--}{++4++} or {~~six~>$2+2$~~}.", "It is 4 or $2+2$."),
+        ("It {==is==}{>>Is it five?<<} four, as `{--x--}` says.", "It is four, as `{--x--}` says."),
+        ('It is [5]{.deletion author="A"}[4]{.insertion author="A"}.', "It is 4."),
+        ('It [Five?]{.comment-start id="0"}is[]{.comment-end id="0"} four.', "It is four."),
         (r"\noindent It turns \pause and \vspace{1em}lifts.\smallskip", "It turns and lifts."),
     ],
 )

@@ -36,6 +36,20 @@ _PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")  # two characters that Unicode k
 _MARP_DIRECTIVE = re.compile(r"\s*(?:_?[a-z][\w-]*:|fit\b|TODO|markdownlint|prettier)")
 _REFERENCE_NAMES = {"fig": "the figure", "tab": "the table", "eq": "the equation"}
 
+# Tracked changes, as CriticMarkup writes them, and Pandoc from a Word file.
+_CHANGES = [
+    re.compile(pattern, re.S)
+    for pattern in (
+        r"\{--(?P<old>(?:(?!\{--).){1,5000}?)--\}",
+        r"\{(?P<mark>\+\+|==)(?P<new>(?:(?!\{(?P=mark)).){1,5000}?)(?P=mark)\}",
+        r"\{~~(?P<old>(?:(?!\{~~|~>).){0,5000})~>(?P<new>(?:(?!\{~~).){0,5000}?)~~\}",
+        r"\{>>(?P<comment>(?:(?!\{>>).){1,5000}?)<<\}",
+        r"\[(?P<old>[^\[\]]{1,5000})\]\{\.deletion\b[^{}]{0,200}\}",
+        r"\[(?P<new>[^\[\]]{1,5000})\]\{\.insertion\b[^{}]{0,200}\}",
+        r"\[(?P<comment>[^\[\]]{0,5000})\]\{\.comment-(?:start|end)\b[^{}]{0,200}\}",
+    )
+]
+
 
 def _author_and_year(citation: re.Match[str]) -> str:
     return f"{citation[1].capitalize()} ({citation[2]})"
@@ -112,6 +126,7 @@ def to_commonmark(text: str, formulas: Formulas, document: Document) -> str:
     text = re.sub(_LISTING, lambda found: hold_code(found[0]), text, flags=re.M | re.X)
     text = _VERBATIM.sub(set_aside, _with_code(as_pipe_tables(text), code))
     text = re.sub(r"\s?\(\ufdd4[^()\ufdd4]*\ufdd4\)", "", text).replace("\ufdd4", "")
+    text = _with_changes_accepted(text, formulas, code, document)
     text = html_tags.with_mentions_held(text, hold_code)
     # Where no note has that name, [^abc] is a regular expression.
     notes = set(re.findall(r"^(\[\^[\w-]+\]):", text, flags=re.M))
@@ -120,6 +135,21 @@ def to_commonmark(text: str, formulas: Formulas, document: Document) -> str:
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text, flags=re.M)
     return _with_code(html_tags.without_markup(text, document), code)
+
+
+def _with_changes_accepted(
+    text: str, formulas: Formulas, code: list[str], document: Document
+) -> str:
+    def accepted(change: re.Match[str]) -> str:
+        parts = change.groupdict()
+        for part, reason in (("old", Reason.STRUCK), ("comment", Reason.COMMENT)):
+            if gone := parts.get(part):
+                document.leave_out(reason, formulas.restore(_with_code(gone, code)))
+        return parts.get("new") or ""
+
+    for pattern in _CHANGES:
+        text = pattern.sub(accepted, text)
+    return text
 
 
 def _with_code(text: str, code: list[str]) -> str:
