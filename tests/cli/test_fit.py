@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 from benchmarks.best_regression import split
 from benchmarks.fit_recovery import KNOWN, TOPICS, simulated_log
 from tutorium.cli import main
+from tutorium.cli.fit import KINDS
 from tutorium.fitting.scores import auc
 from tutorium.student import load_population
 
@@ -81,6 +82,16 @@ def test_without_a_test_log_some_students_are_held_out_and_all_are_fitted(folder
     assert "answers of 8 students, predicted by a second fit" in printed
     assert "dropped 1 with no skill (line 7)" in printed
     assert (folder / "again.json").read_text() == (folder / "students.json").read_text()
+
+
+def test_a_population_that_its_user_edited_is_not_replaced(folder, capsys):
+    content, mine = json.loads((folder / "students.json").read_text()), folder / "mine.json"
+    mine.write_text(json.dumps(content))  # only laid out anew
+    assert KINDS["out"].recognises(mine)
+    mine.write_text(json.dumps(content | {"memory": 321}))
+    assert fit("a.csv --out mine.json") == 2
+    assert "mine.json exists and is not an unedited population" in capsys.readouterr().err
+    assert load_population(mine).memory == 321
 
 
 @pytest.mark.parametrize(

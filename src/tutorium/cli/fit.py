@@ -12,6 +12,7 @@ from tutorium.errors import InputError
 from tutorium.student.population import MAX_BYTES
 from tutorium.support.durations import duration
 from tutorium.support.files import read_bytes
+from tutorium.support.journal import digest
 from tutorium.support.outputs import Kind, Outputs
 
 if TYPE_CHECKING:
@@ -20,13 +21,15 @@ if TYPE_CHECKING:
 
 def _is_fitted(path: Path) -> bool:
     try:
-        return "unidentified" in json.loads(read_bytes(path, max_bytes=MAX_BYTES))["provenance"]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        content = json.loads(read_bytes(path, max_bytes=MAX_BYTES))
+        written = content["provenance"].pop("digest", None)  # format 1 has none
+        return "unidentified" in content["provenance"] and written in (None, digest(content))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return False
 
 
 KINDS = {
-    "out": Kind("a population from `tutorium fit`", _is_fitted),
+    "out": Kind("an unedited population from `tutorium fit`", _is_fitted),
     "report": Kind.page("a report from `tutorium fit`", "Students fitted to [^<]*"),
     "predictions": Kind.starting(
         "a table of predictions from `tutorium fit`", rb"row,p,tutorium,environment\r?\n"

@@ -1,5 +1,6 @@
 """`fit`, and what it gives."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ from tutorium.student import Population
 from tutorium.student.population import ITEM_FIELDS
 from tutorium.student.state import Floats
 from tutorium.support.files import StrPath, write_text
+from tutorium.support.journal import digest
 
 SUMMARY_FORMAT = 1
 _NO_PARAMETERS = {"format", "curriculum", "topics", "assumed", "provenance", *ITEM_FIELDS}
@@ -76,7 +78,7 @@ def fit(log: StrPath, *, test: StrPath | None = None, log_format: LogFormat | No
         "reading": LogReading(form=log_format or LogFormat(), habits=train.habits).saved(),
     }
     return Fit(
-        population=model.population.model_copy(update={"provenance": provenance}),
+        population=_with_digest(model.population, provenance),
         unidentified=model.unidentified,
         log=train.summary,
         test_log=tested.summary if tested else None,
@@ -84,3 +86,9 @@ def fit(log: StrPath, *, test: StrPath | None = None, log_format: LogFormat | No
         predictions=predictions,
         _model=model,
     )
+
+
+def _with_digest(population: Population, provenance: dict[str, Any]) -> Population:
+    """So that a later fit can tell a file that its user has edited, and spare it."""
+    content = json.loads(population.model_copy(update={"provenance": provenance}).to_json())
+    return population.model_copy(update={"provenance": provenance | {"digest": digest(content)}})
