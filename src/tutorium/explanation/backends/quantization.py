@@ -11,23 +11,15 @@ import numpy as np
 
 from tutorium.explanation.backends.kernels import rows
 from tutorium.explanation.backends.kernels.compiling import FEATURES
-from tutorium.explanation.backends.kernels.products import (
-    PANEL,
-    Array,
-    matrix,
-    multiply_bytes,
-    panels,
-)
+from tutorium.explanation.backends.kernels.products import ZERO, Array, matrix, vnni_product
 from tutorium.explanation.backends.kernels.rows import Rounded, Sums
+from tutorium.explanation.backends.kernels.short_sums import short_sum_product
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.backends.runtime import Session
 
 _LARGEST = 127
-_ZERO = 128
 # Without VNNI, x86 adds two products in 16 bits. With weights no larger, they cannot overflow.
 _LARGEST_WEIGHT = 64
-# ONNX Runtime has kernels for every other processor, and for AMX. The sums are exact either way.
-_OWN_PRODUCT = "+avx512vnni" in FEATURES and "+amx-int8" not in FEATURES
 _OPSET = 20
 _IR_VERSION = 9
 
@@ -35,10 +27,10 @@ _IR_VERSION = 9
 class IntegerLayer:
     def __init__(self, weight: Floats, bias: Floats) -> None:
         unsigned, scales = _round(rows.round_rows, weight, weight.shape, _LARGEST_WEIGHT)
-        integers = (unsigned - np.uint8(_ZERO)).view(np.int8)
-        offsets = -_ZERO * integers.sum(axis=1, dtype=np.int32) * scales
+        integers = (unsigned - np.uint8(ZERO)).view(np.int8)
+        offsets = -ZERO * integers.sum(axis=1, dtype=np.int32) * scales
         self._terms = np.array([scales, offsets, bias], np.float32)
-        self._multiply = (_own_product if _OWN_PRODUCT else _runtime_product)(integers)
+        self._multiply = _PRODUCT(integers)
 
     def __call__(self, inputs: Rounded) -> Sums:
         return Sums(self._multiply(inputs.values), inputs.scales, self._terms)
@@ -56,22 +48,11 @@ def _round(
     kernel: Callable[..., None], values: Floats | Sums, shape: tuple[int, ...], limit: int
 ) -> Rounded:
     out = Rounded(matrix(*shape, dtype=np.uint8), np.empty(shape[0], np.float32))
-    kernel(values, matrix(1, shape[1]), out, limit, _ZERO)
+    kernel(values, matrix(1, shape[1]), out, limit, ZERO)
     return out
 
 
-def _own_product(weight: Array) -> Callable[[Array], Array]:
-    right, outputs = panels(weight.view(np.int32), PANEL), len(weight)
-
-    def multiply(left: Array) -> Array:
-        out = matrix(len(left), outputs, dtype=np.int32)
-        multiply_bytes(left, right, out)
-        return out
-
-    return multiply
-
-
-def _runtime_product(weight: Array) -> Callable[[Array], Array]:
+def runtime_product(weight: Array) -> Callable[[Array], Array]:
     from onnx import TensorProto, helper, numpy_helper
 
     graph = helper.make_graph(
@@ -85,3 +66,12 @@ def _runtime_product(weight: Array) -> Callable[[Array], Array]:
     model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
     session = Session(model.SerializeToString())
     return lambda left: session(left=left)
+
+
+# The sums are exact whichever makes them. ONNX Runtime has kernels for every other processor.
+if "+avx512vnni" in FEATURES and "+amx-int8" not in FEATURES:
+    _PRODUCT = vnni_product
+elif "+avx2" in FEATURES and not FEATURES & {"+avx512f", "+avxvnni"}:
+    _PRODUCT = short_sum_product
+else:
+    _PRODUCT = runtime_product

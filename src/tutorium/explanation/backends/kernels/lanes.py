@@ -98,8 +98,7 @@ larger = intrinsic(lambda _, a, b: (_LANES(a, b), _on_lanes(_larger)))
 fma = intrinsic(lambda _, a, b, c: (_LANES(a, b, c), _on_lanes(multiply_add)))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
-    kind = signature.args[0]
+def _address(context: Any, builder: Any, kind: Any, arguments: Any) -> tuple[Any, Any]:
     array = context.make_array(kind)(context, builder, arguments[0])
     vector = ir.VectorType(context.get_data_type(kind.dtype), LANES)
     first = cgutils.get_item_pointer(context, builder, kind, array, arguments[1:3])
@@ -107,18 +106,25 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> tupl
 
 
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    address, vector = _address(context, builder, signature, arguments)
+    address, vector = _address(context, builder, signature.args[0], arguments)
     values = builder.load(address, align=1)
     return values if vector == FLOATS else builder.sitofp(values, FLOATS)
 
 
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-    address, vector = _address(context, builder, signature, arguments)
+    address, vector = _address(context, builder, signature.args[0], arguments)
     values = arguments[3]
     if vector != FLOATS:
         nearest = builder.fptosi(call(builder, "llvm.rint.v16f32", FLOATS, values), INTEGERS)
         values = builder.trunc(nearest, vector)
     builder.store(values, address, align=1)
+
+
+def _copy(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    source, target = (
+        _address(context, builder, signature.args[at], arguments[at:])[0] for at in (0, 3)
+    )
+    builder.store(builder.load(source, align=1), target, align=1)
 
 
 # `matrix[row, column : column + LANES]`. Signed integers load as floats, and storing rounds.
@@ -127,5 +133,11 @@ store = intrinsic(
     lambda _, matrix, row, column, values: (
         types.void(matrix, types.intp, types.intp, _LANES),
         _store,
+    )
+)
+copy = intrinsic(
+    lambda _, source, row, column, target, to_row, to_column: (
+        types.void(source, types.intp, types.intp, target, types.intp, types.intp),
+        _copy,
     )
 )

@@ -19,9 +19,10 @@ Array = NDArray[Any]
 
 TILE_ROWS = 8 if "+avx512f" in FEATURES else 4
 PANEL = 4 * LANES
-_PANEL_ROWS = 6
-_SPARE_ROWS = max(TILE_ROWS, _PANEL_ROWS)
+PANEL_ROWS = 6
+_SPARE_ROWS = max(TILE_ROWS, PANEL_ROWS)
 _CACHE_LINE = 64
+ZERO = 128  # what stands for 0 among the unsigned bytes on the left of a product
 
 
 def matrix(*shape: int, dtype: type[np.generic] = np.float32) -> Array:
@@ -91,7 +92,7 @@ def _four_byte_products(builder: Any, unsigned: Any, signed: Any, sums: Any) -> 
 
 
 float_tile = _tile(TILE_ROWS, 1, lanes.FLOATS, lanes.multiply_add)
-_integer_tile = _tile(_PANEL_ROWS, PANEL // LANES, lanes.INTEGERS, _four_byte_products)
+_integer_tile = _tile(PANEL_ROWS, PANEL // LANES, lanes.INTEGERS, _four_byte_products)
 
 
 @compiled
@@ -102,13 +103,24 @@ def multiply_floats(left: Array, right: Array, out: Array) -> None:
             float_tile(left[row:], right[panel], out[row:, panel * LANES :], 0)
 
 
+def vnni_product(weight: Array) -> Callable[[Array], Array]:
+    """What multiplies by `weight` with AVX-512 VNNI."""
+    right, outputs = panels(weight.view(np.int32), PANEL), len(weight)
+
+    def multiply(left: Array) -> Array:
+        out = matrix(len(left), outputs, dtype=np.int32)
+        _multiply_bytes(left, right, out)
+        return out
+
+    return multiply
+
+
 @compiled
-def multiply_bytes(left: Array, right: Array, out: Array) -> None:
-    """Needs AVX-512 VNNI. `right` is in panels of `PANEL` columns, four bytes deep an element."""
+def _multiply_bytes(left: Array, right: Array, out: Array) -> None:
     size = right.strides[0]
     for panel in range(len(right)):
         # The first four tiles each fetch a quarter of the next panel from memory.
         following = np.intp(right.ctypes.data) + (panel + 1) * size
-        for row in range(0, len(left), _PANEL_ROWS):
-            upcoming = following + min(row // _PANEL_ROWS, 3) * (size // 4)
+        for row in range(0, len(left), PANEL_ROWS):
+            upcoming = following + min(row // PANEL_ROWS, 3) * (size // 4)
             _integer_tile(left[row:], right[panel], out[row:, panel * PANEL :], upcoming)
