@@ -10,8 +10,11 @@ from tests.explanation.backends.samples import FAR_PAIR, FILLER, PAIRS, TEXTS
 from tests.explanation.texts import FALSE, GOOD, SOURCE
 from tutorium import Grader
 from tutorium.errors import ModelError
-from tutorium.explanation.backends import CONTRADICTION, ENTAILMENT, load_models
+from tutorium.explanation.backends import CONTRADICTION, ENTAILMENT, files, load_models, pytorch
+from tutorium.explanation.backends.deberta_torch import TorchDeberta
+from tutorium.explanation.backends.deberta_weights import Weights
 from tutorium.explanation.backends.named import resolve
+from tutorium.explanation.backends.protocols import STATE_LAYERS
 
 pytestmark = [
     pytest.mark.slow,
@@ -26,6 +29,69 @@ OTHER = "cross-encoder/nli-deberta-v3-xsmall@a150876415327c80daeff35ca6f68f5ed8c
 @pytest.fixture(scope="module")
 def other_files():
     return resolve(OTHER, None).locate()
+
+
+@pytest.fixture(scope="module")
+def base_files():
+    return files.QUICK_NLI.locate(None)
+
+
+def test_our_deberta_gives_the_chances_and_states_that_transformers_gives(base_files):
+    pairs = [PAIRS[0], FAR_PAIR, ("", "Yes.")]
+    model = AutoModelForSequenceClassification.from_pretrained(base_files, dtype=torch.float32)
+    tokenizer = AutoTokenizer.from_pretrained(base_files)
+    for pair, row in zip(pairs, load_models(device="cpu", nli="base").nli.read(pairs), strict=True):
+        with torch.no_grad():
+            found = model(**tokenizer(*pair, return_tensors="pt"), output_hidden_states=True)
+        count = len(tokenizer.tokenize(pair[1])) + 1
+        states = [found.hidden_states[x - 1][0, -count:].mean(dim=0) for x in STATE_LAYERS]
+        expected = torch.cat([found.logits[0].softmax(-1), *states])
+        np.testing.assert_allclose(row, expected.numpy(), atol=2e-4)
+
+
+def test_a_gpus_precision_and_padding_stay_near_32_bits(base_files, monkeypatch):
+    expected = load_models(device="cpu", nli="base").nli.read(PAIRS[:2])
+    monkeypatch.setitem(pytorch.BATCHING, "cpu", pytorch.BATCHING["gpu"])
+    found = pytorch.BuiltInNli(Weights(base_files), "cpu", torch.float16).read(PAIRS[:2])
+    np.testing.assert_allclose(found[:, :3], expected[:, :3], atol=0.002)
+    np.testing.assert_allclose(found, expected, atol=0.02)
+
+
+def test_the_network_never_waits_for_its_device(base_files):
+    """A meta tensor has no values to fetch, and cannot be mixed with one left on the processor."""
+    network = TorchDeberta(Weights(base_files), "meta", torch.float16)
+    ones = torch.ones((16, 512), dtype=torch.int64, device="meta")
+    outputs = network(ones, ones, ones)
+    assert (outputs.shape, outputs.dtype) == ((16, 3 + 2 * 768), torch.float32)
+
+
+def test_upper_layers_run_alone_and_pass_gradients(base_files):
+    network = TorchDeberta(Weights(base_files))
+    ids, mask = torch.tensor([[1, 279, 980, 2, 0]]), torch.tensor([[1, 1, 1, 1, 0]])
+    layer, reached = network.layers[6], []
+    network.layers[6] = lambda states, *rest: reached.append(states) or layer(states, *rest)
+    whole = network(ids, mask, mask)
+    gain, plain = torch.ones(1, requires_grad=True), layer.dense["attention.self.key_proj"]
+    layer.dense["attention.self.key_proj"] = lambda rows: gain * plain(rows)
+    upper = network.from_layer(6, reached[0], mask, mask)
+    torch.testing.assert_close(upper, whole, atol=1e-4, rtol=0)
+    upper[0, 0].backward()
+    assert 0 < gain.grad.abs() < torch.inf
+
+
+def test_a_step_is_batched_by_length_and_comes_back_in_order(monkeypatch):
+    monkeypatch.setitem(pytorch.BATCHING, "cpu", pytorch.BATCHING["gpu"])
+    shapes = []
+
+    def model(input_ids):
+        shapes.append(input_ids.shape)
+        return input_ids.sum(dim=1)
+
+    lengths = np.random.default_rng(0).integers(20, 200, 3000)
+    rows = [{"input_ids": [1] * length} for length in lengths]
+    np.testing.assert_array_equal(pytorch.Batches(model, torch.device("cpu")).run(rows), lengths)
+    assert all(count * length <= 8192 and length % 8 == 0 for count, length in shapes)
+    assert len(shapes) * 8192 < 1.1 * lengths.sum()
 
 
 @pytest.mark.parametrize(("size", "pairs"), [("large", PAIRS), ("base", [*PAIRS, FAR_PAIR])])

@@ -5,74 +5,63 @@ are made once, only the distances that occur in an input are scored, and only th
 which is all that the classifier reads, passes through the last layer.
 """
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from safetensors import safe_open
 
+from tutorium.explanation.backends.deberta_weights import (
+    BUCKETS,
+    EPSILON,
+    HEAD_SIZE,
+    MAX_TOKENS,
+    SCORE_SCALE,
+    Weights,
+    position_buckets,
+)
 from tutorium.explanation.backends.kernels import rows
 from tutorium.explanation.backends.kernels.attention import Positions, Scratch, attend, scratch_for
 from tutorium.explanation.backends.kernels.lanes import LANES
 from tutorium.explanation.backends.kernels.products import Array, matrix, multiply_floats, panels
-from tutorium.explanation.backends.protocols import LABELS, STATE_LAYERS, Floats
+from tutorium.explanation.backends.protocols import STATE_LAYERS, Floats
 from tutorium.explanation.backends.quantization import IntegerLayer, rounded, rounded_gelu
-from tutorium.explanation.backends.runtime import in_packs, model_errors, release_freed_memory
-from tutorium.explanation.backends.tokens import IdPair, Tokens, judge_in_windows
-
-HEAD_SIZE = 64
-MAX_TOKENS = 512
-BUCKETS = 256
-EPSILON = 1e-7
-# An attention score is the sum of three products: content with content, and each with position.
-SCORE_SCALE = (3 * HEAD_SIZE) ** -0.5
+from tutorium.explanation.backends.runtime import in_packs, release_freed_memory
+from tutorium.explanation.backends.tokens import IdPair, PairReader
 
 
-class CpuNli:
+class CpuNli(PairReader):
     def __init__(self, network: "Deberta", threads: int) -> None:
+        super().__init__(network.tokens.encode, MAX_TOKENS - 3)
         self._network = network
         self._threads = threads
 
-    def predict(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        return self.read(pairs)[:, : len(LABELS)]
-
-    def read(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        encode = self._network.tokens.encode
-        with model_errors("run the NLI model"):
-            encoded = [(encode(premise), encode(hypothesis)) for premise, hypothesis in pairs]
-            return judge_in_windows(encoded, MAX_TOKENS - 3, self._outputs)
-
-    def _outputs(self, pairs: Sequence[IdPair]) -> Floats:
+    def outputs(self, pairs: Sequence[IdPair]) -> Floats:
         lengths = [len(premise) + len(hypothesis) + 3 for premise, hypothesis in pairs]
         return np.array(in_packs(self._network.outputs, pairs, lengths, self._threads))
 
 
 class Deberta:
-    def __init__(self, directory: Path) -> None:
-        self.tokens = Tokens(directory / "tokenizer.json")
-        weights = _Weights(directory)
-        self._word_vectors = weights.word_vectors
+    def __init__(self, weights: Weights) -> None:
+        self.tokens, self._words = weights.tokens, weights.words
+        positions = _as_matrix(weights.positions())
+        rows.normalize(positions, np.array(weights.affine("deberta.encoder.LayerNorm")), EPSILON)
         self._norm = np.array(weights.affine("deberta.embeddings.LayerNorm"))
-        self._layers = [_Layer(weights, number) for number in range(weights.layers)]
+        self.layers = [_Layer(weights, name, positions) for name in weights.layers]
         self._pooler = FloatLayer(*weights.affine("pooler.dense"))
         self._classifier = weights.affine("classifier")
         release_freed_memory()
 
     def outputs(self, pairs: Sequence[IdPair]) -> Floats:
         """For each pair, the logits and then the states."""
-        first, separator = self.tokens.first, self.tokens.separator
-        inputs = [[first, *pair[0], separator, *pair[1], separator] for pair in pairs]
+        inputs = [self.tokens.joined(*pair) for pair in pairs]
         bounds = np.cumsum([0, *map(len, inputs)])
         hypotheses = [
             slice(end - len(pair[1]) - 1, end) for pair, end in zip(pairs, bounds[1:], strict=True)
         ]
         scratch = scratch_for(max(map(len, inputs)), HEAD_SIZE, 2 * BUCKETS)
-        states = self._word_vectors([token for ids in inputs for token in ids])
+        states = _as_matrix(np.concatenate([self._words[x : x + 1] for ids in inputs for x in ids]))
         rows.normalize(states, self._norm, EPSILON)
         kept = []
-        for number, layer in enumerate(self._layers, -len(self._layers)):
+        for number, layer in enumerate(self.layers, -len(self.layers)):
             if number in STATE_LAYERS:
                 kept.append([states[tokens].mean(axis=0) for tokens in hypotheses])
             states = layer(states, bounds, scratch, first_only=number == -1)
@@ -92,46 +81,15 @@ class FloatLayer:
         return rows.Sums(out, np.ones(len(inputs), np.float32), self._terms)
 
 
-def position_buckets() -> NDArray[np.uint16]:
-    """For each distance from -511 to 511, its position: exact when near, logarithmic when far."""
-    offset = np.arange(1 - MAX_TOKENS, MAX_TOKENS)
-    near = BUCKETS // 2
-    growth = np.log(np.maximum(abs(offset), near) / near) / np.log((MAX_TOKENS - 1) / near)
-    far = np.sign(offset) * (near + np.minimum(np.ceil(growth * (near - 1)), near - 1))
-    return (np.where(abs(offset) <= near, offset, far) + BUCKETS).astype(np.uint16)
-
-
-class _Weights:
-    def __init__(self, directory: Path) -> None:
-        self.layers: int = json.loads((directory / "config.json").read_bytes())["num_hidden_layers"]
-        self._path = directory / "model.safetensors"
-        # Left on disk: a text needs few of its 128,100 rows.
-        self._words = safe_open(self._path, "numpy").get_slice(  # type: ignore[no-untyped-call]
-            "deberta.embeddings.word_embeddings.weight"
-        )
-        self.positions = _as_matrix(self._read("deberta.encoder.rel_embeddings.weight"))
-        rows.normalize(self.positions, np.array(self.affine("deberta.encoder.LayerNorm")), EPSILON)
-
-    def word_vectors(self, ids: Sequence[int]) -> Floats:
-        return _as_matrix(np.concatenate([self._words[token : token + 1] for token in ids]))
-
-    def affine(self, name: str) -> tuple[Floats, Floats]:
-        return self._read(f"{name}.weight"), self._read(f"{name}.bias")
-
-    def _read(self, name: str) -> Floats:
-        with safe_open(self._path, "numpy") as file:  # closing it releases the pages just read
-            return np.asarray(file.get_tensor(name), np.float32)
-
-
 class _Layer:
-    def __init__(self, weights: _Weights, number: int) -> None:
+    def __init__(self, weights: Weights, layer: str, positions: Floats) -> None:
         def affine(name: str) -> tuple[Floats, Floats]:
-            return weights.affine(f"deberta.encoder.layer.{number}.{name}")
+            return weights.affine(f"{layer}.{name}")
 
         query, key, value = (affine(f"attention.self.{x}_proj") for x in ("query", "key", "value"))
         query = SCORE_SCALE * query[0], SCORE_SCALE * query[1]
         self._to_heads = IntegerLayer(*map(np.concatenate, zip(query, key, value, strict=True)))
-        keys, queries = (_projected(weights.positions, *part) for part in (key, query))
+        keys, queries = (_projected(positions, *part) for part in (key, query))
         self._positions = Positions(keys, queries, position_buckets())
         self._from_heads = IntegerLayer(*affine("attention.output.dense"))
         self._attention_norm = np.array(affine("attention.output.LayerNorm"))

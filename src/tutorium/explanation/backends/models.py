@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from tutorium.errors import InputError
 from tutorium.explanation.backends import files, named
+from tutorium.explanation.backends.deberta_weights import Weights
 from tutorium.explanation.backends.protocols import Embedder, NliModel
 from tutorium.explanation.backends.runtime import model_errors
 from tutorium.support.checks import require_extra
@@ -35,19 +36,18 @@ class Models:
     """A choice of models, made by `load_models`. It pickles as that choice, without weights."""
 
     folder: Path | None
-    device: str | None  # None is ONNX Runtime; anything else is torch
+    device: str | None  # None is the default back end; anything else is torch
     threads: int | None
     nli_name: str
 
     @property
     def nli(self) -> NliModel:
-        pinned = _BUILT_IN_NLI.get(self.nli_name)
-        if pinned and self.device is None:
-            from tutorium.explanation.backends.deberta import CpuNli, Deberta
+        if pinned := _BUILT_IN_NLI.get(self.nli_name):
+            return self._built_in(pinned)
+        with model_errors("import torch"):
+            from tutorium.explanation.backends.pytorch import OtherNli
 
-            network = self._once(str(pinned), lambda: Deberta(pinned.locate(self._folder())))
-            return CpuNli(network, self._threads())
-        return self._once(str(pinned or self.nli_name), self._torch_nli)
+        return self._once(self.nli_name, lambda: OtherNli(self._named().locate(), self.device))
 
     @property
     def screen(self) -> NliModel:
@@ -68,7 +68,12 @@ class Models:
 
             network = self._once(str(pinned), lambda: MiniLm(pinned.locate(self._folder())))
             return OnnxEmbedder(network, self._threads())
-        return self._once(str(pinned), self._torch_embedder)
+        with model_errors("import torch"):
+            from tutorium.explanation.backends.pytorch import TorchEmbedder
+
+        return self._once(
+            str(pinned), lambda: TorchEmbedder(pinned.locate(self._folder()), self.device)
+        )
 
     @property
     def revisions(self) -> dict[str, str]:
@@ -94,17 +99,18 @@ class Models:
     def _is_screened(self) -> bool:
         return self.main_role != "screen"
 
-    def _torch_nli(self) -> NliModel:
-        from tutorium.explanation.backends.pytorch import TorchNli
+    def _built_in(self, pinned: files.Pinned) -> NliModel:
+        def weights() -> Weights:
+            return Weights(pinned.locate(self._folder()))
 
-        pinned = _BUILT_IN_NLI.get(self.nli_name)
-        directory = pinned.locate(self._folder()) if pinned else self._named().locate()
-        return TorchNli(directory, self.device or "auto", with_states=pinned is not None)
+        if self.device is not None:
+            with model_errors("import torch"):
+                from tutorium.explanation.backends.pytorch import BuiltInNli
 
-    def _torch_embedder(self) -> Embedder:
-        from tutorium.explanation.backends.pytorch import TorchEmbedder
+            return self._once(str(pinned), lambda: BuiltInNli(weights(), self.device))
+        from tutorium.explanation.backends.deberta import CpuNli, Deberta
 
-        return TorchEmbedder(files.TORCH_EMBEDDER.locate(self._folder()), self.device or "auto")
+        return CpuNli(self._once(str(pinned), lambda: Deberta(weights())), self._threads())
 
     def _pinned_embedder(self) -> files.Pinned:
         return files.EMBEDDER if self.device is None else files.TORCH_EMBEDDER

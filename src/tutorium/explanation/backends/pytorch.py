@@ -1,7 +1,8 @@
-"""The models on torch and transformers: any device, and any three-way NLI model."""
+"""The models on torch: any device, and with transformers any three-way NLI model."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -10,62 +11,67 @@ import torch
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from tutorium.errors import ModelError
+from tutorium.explanation.backends.deberta_torch import TorchDeberta
+from tutorium.explanation.backends.deberta_weights import MAX_TOKENS, Weights
 from tutorium.explanation.backends.embedder import embed_in_windows
-from tutorium.explanation.backends.protocols import LABELS, STATE_LAYERS, Floats
-from tutorium.explanation.backends.runtime import model_errors
-from tutorium.explanation.backends.tokens import IdPair, Ids, Tokens, encodable, judge_in_windows
+from tutorium.explanation.backends.protocols import LABELS, Floats
+from tutorium.explanation.backends.tokens import IdPair, Ids, PairReader, Tokens, encodable
 
-_MAX_TOKENS = 512
-# A processor gains nothing from large batches, and their attention scores take memory.
-_BATCH_TOKENS_ON_CPU = 512
-_BATCH_TOKENS_ON_GPU = 8192
+# The tokens in a batch, and what its length is a multiple of. A processor gains nothing from large
+# batches, and a GPU's half-precision kernels want lengths in eights.
+BATCHING = {"cpu": (1024, 1), "gpu": (8192, 8)}
 
 Row = Mapping[str, Ids]
 
 
-class TorchNli:
-    def __init__(self, directory: Path, device: str, *, with_states: bool = False) -> None:
-        self._layers = STATE_LAYERS if with_states else ()
-        self._tokenizer = _pretrained(AutoTokenizer, directory)
+class BuiltInNli(PairReader):
+    def __init__(self, weights: Weights, device: str | None, dtype: Any = None) -> None:
+        place = _device(device)
+        # The weights are stored in float16, and bfloat16 would round them.
+        dtype = dtype or (torch.float16 if place.type == "cuda" else torch.float32)
+        self._tokens = weights.tokens
+        with _own_precision(place):
+            self._batches = Batches(TorchDeberta(weights, place, dtype), place)
+        super().__init__(self._tokens.encode, MAX_TOKENS - 3)
+
+    def outputs(self, pairs: Sequence[IdPair]) -> Floats:
+        return self._batches.run([self._row(*pair) for pair in pairs])
+
+    def _row(self, premise: Ids, hypothesis: Ids) -> Row:
+        ids = self._tokens.joined(premise, hypothesis)
+        marks = [0] * (len(premise) + 2) + [1] * (len(hypothesis) + 1)
+        return {"input_ids": ids, "attention_mask": [1] * len(ids), "hypothesis": marks}
+
+
+class OtherNli(PairReader):
+    """In 32 bits everywhere, since an unknown model may overflow in 16."""
+
+    def __init__(self, directory: Path, device: str | None) -> None:
+        self._tokenizer = tokenizer = _pretrained(AutoTokenizer, directory)
         model, report = _pretrained(
             AutoModelForSequenceClassification,
             directory,
             dtype=torch.float32,
             output_loading_info=True,
-            output_hidden_states=with_states,
         )
         self._columns = label_columns(model.config.id2label)
         if report["missing_keys"]:  # transformers would fill them with random numbers
             raise ModelError(f"the NLI model lacks weights, such as {min(report['missing_keys'])}")
-        self._batches = _Batches(model, device, self._tokenizer.pad_token_id)
-        self._as_unknown = dict.fromkeys(
-            self._tokenizer.all_special_ids, self._tokenizer.unk_token_id
+        model.to(_device(device)).eval()
+        self._as_unknown = dict.fromkeys(tokenizer.all_special_ids, tokenizer.unk_token_id)
+        self._template = tokenizer("a", "b")
+        limit = min(tokenizer.model_max_length, MAX_TOKENS)
+        self._batches = Batches(
+            lambda **inputs: model(**inputs).logits, model.device, tokenizer.pad_token_id, limit
         )
-        self._template = self._tokenizer("a", "b")
-        limit = min(self._tokenizer.model_max_length, _MAX_TOKENS)
-        self._room = limit - self._template.sequence_ids().count(None)
+        super().__init__(self._ids, limit - self._template.sequence_ids().count(None))
 
-    def predict(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        return self.read(pairs)[:, : len(LABELS)]
+    def outputs(self, pairs: Sequence[IdPair]) -> Floats:
+        return self._batches.run([self._row(pair) for pair in pairs])[:, self._columns]
 
-    def read(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        with model_errors("run the NLI model"):
-            encoded = [(self._encode(first), self._encode(second)) for first, second in pairs]
-            return judge_in_windows(encoded, self._room, self._outputs)
-
-    def _encode(self, text: str) -> Ids:
+    def _ids(self, text: str) -> Ids:
         ids = self._tokenizer(encodable(text), add_special_tokens=False, verbose=False).input_ids
         return [self._as_unknown.get(token, token) for token in ids]
-
-    def _outputs(self, pairs: Sequence[IdPair]) -> Floats:
-        def outputs(output: Any, mask: Any, batch: list[int]) -> Any:
-            # The hypothesis and its separator end each row, before the padding.
-            counts = mask.new_tensor([len(pairs[number][1]) + 1 for number in batch])[:, None]
-            shares = (mask * (mask.flip(1).cumsum(1).flip(1) <= counts) / counts)[..., None]
-            states = [(output.hidden_states[at - 1] * shares).sum(dim=1) for at in self._layers]
-            return torch.cat([output.logits[:, self._columns].float(), *states], dim=1)
-
-        return np.array(self._batches.run([self._row(pair) for pair in pairs], outputs))
 
     def _row(self, pair: IdPair) -> Row:
         """The pair between the control tokens that this tokenizer puts around any pair."""
@@ -82,57 +88,78 @@ class TorchNli:
 
 
 class TorchEmbedder:
-    def __init__(self, directory: Path, device: str) -> None:
+    """In 32 bits everywhere: it is a small part of the work, and thresholds read its cosines."""
+
+    def __init__(self, directory: Path, device: str | None) -> None:
         self._tokens = Tokens(directory / "tokenizer.json")
-        model = _pretrained(AutoModel, directory, dtype=torch.float32)
-        self._batches = _Batches(model, device, model.config.pad_token_id)
+        self._model = _pretrained(AutoModel, directory, dtype=torch.float32)
+        self._model.to(_device(device)).eval()
+        self._batches = Batches(self._summed_states, self._model.device)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         return embed_in_windows(texts, self._tokens, self._sums)
 
-    def _sums(self, inputs: Sequence[Ids]) -> Sequence[Floats]:
+    def _sums(self, inputs: Sequence[Ids]) -> Floats:
         rows = [{"input_ids": ids, "attention_mask": [1] * len(ids)} for ids in inputs]
-        return self._batches.run(
-            rows, lambda output, mask, _: (output.last_hidden_state * mask[..., None]).sum(dim=1)
-        )
+        return self._batches.run(rows)
+
+    def _summed_states(self, input_ids: Any, attention_mask: Any) -> Any:
+        # Given a mask in two dimensions, transformers waits for the device to see if it is all 1.
+        visible = attention_mask.bool()[:, None, None, :].expand(-1, 1, input_ids.shape[1], -1)
+        states = self._model(input_ids, attention_mask=visible).last_hidden_state
+        return (states * attention_mask[..., None]).sum(dim=1)
 
 
-class _Batches:
-    """Runs a model on rows of like length together, one batch at a time."""
+class Batches:
+    """Runs a model on rows of like length together, and fetches all the results at the end."""
 
-    def __init__(self, model: Any, device: str, padding: int) -> None:
-        if device == "auto":
-            device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._model = model.to(device).eval()
+    def __init__(
+        self, model: Callable[..., Any], device: Any, padding: int = 0, longest: int = MAX_TOKENS
+    ) -> None:
+        self._model = model
+        self._device = device
         self._padding = padding
-        on_cpu = self._model.device.type == "cpu"
-        self._budget = _BATCH_TOKENS_ON_CPU if on_cpu else _BATCH_TOKENS_ON_GPU
+        self._longest = longest
+        self._budget, self._alignment = BATCHING["cpu" if device.type == "cpu" else "gpu"]
         self._lock = threading.Lock()
 
-    def run(self, rows: Sequence[Row], read: Callable[[Any, Any, list[int]], Any]) -> list[Floats]:
-        """For each row, its part of `read(output, attention mask, the batch's rows)`."""
-        results: dict[int, Floats] = {}
-        for batch in self._batches([len(row["input_ids"]) for row in rows]):
-            inputs = {name: self._padded([rows[n][name] for n in batch], name) for name in rows[0]}
-            # A trainer may call from inside its own mixed precision.
-            full_precision = torch.autocast(self._model.device.type, enabled=False)
-            with self._lock, torch.inference_mode(), full_precision:
-                values = read(self._model(**inputs), inputs["attention_mask"], batch)
-            results.update(zip(batch, values.cpu().numpy(), strict=True))
-        return [results[n] for n in range(len(rows))]
+    def run(self, rows: Sequence[Row]) -> Floats:
+        order = sorted(range(len(rows)), key=lambda number: -len(rows[number]["input_ids"]))
+        with self._lock, torch.inference_mode(), _own_precision(self._device):
+            outputs = [self._model(**batch) for batch in self._batches([rows[n] for n in order])]
+            results: Floats = torch.cat(outputs).cpu().numpy()[np.argsort(order)]
+        return results
 
-    def _batches(self, lengths: Sequence[int]) -> Iterator[list[int]]:
-        order = sorted(range(len(lengths)), key=lambda n: -lengths[n])
+    def _batches(self, longest_first: Sequence[Row]) -> Iterator[dict[str, Any]]:
         start = 0
-        while start < len(order):
-            size = self._budget // lengths[order[start]]
-            yield order[start : start + size]
-            start += size
+        while start < len(longest_first):
+            length = len(longest_first[start]["input_ids"])
+            length = min(length + -length % self._alignment, self._longest)
+            batch = longest_first[start : start + self._budget // length]
+            yield {name: self._padded(batch, name, length) for name in batch[0]}
+            start += len(batch)
 
-    def _padded(self, rows: Sequence[Ids], name: str) -> Any:
-        filler = self._padding if name == "input_ids" else 0
-        padded = [row + [filler] * (len(rows[0]) - len(row)) for row in rows]
-        return torch.tensor(padded, device=self._model.device)
+    def _padded(self, batch: Sequence[Row], name: str, length: int) -> Any:
+        table = np.full((len(batch), length), self._padding if name == "input_ids" else 0, np.int64)
+        for line, row in zip(table, batch, strict=True):
+            line[: len(row[name])] = row[name]
+        values = torch.from_numpy(table)
+        if self._device.type == "cuda":  # only a copy from pinned memory need not wait
+            return values.pin_memory().to(self._device, non_blocking=True)
+        return values.to(self._device)
+
+
+def _device(name: str | None) -> Any:
+    if name in (None, "auto"):
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    # "cuda" means the current GPU, which a trainer may change later, so a tensor settles it.
+    return torch.empty(0, device=name).device
+
+
+def _own_precision(device: Any) -> AbstractContextManager[None]:
+    """A trainer may call from inside its own mixed precision."""
+    context: AbstractContextManager[None] = torch.autocast(device.type, enabled=False)
+    return context
 
 
 def label_columns(id2label: Mapping[int, str]) -> list[int]:

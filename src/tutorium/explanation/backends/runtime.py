@@ -1,7 +1,7 @@
 """Running a model on the processor so that a result depends on its input alone.
 
-Every input is computed on one thread, and threads share out the inputs. There is no padding, and
-neither batch mates nor the number of threads can change a single bit.
+Every input is computed on one thread, in a way that its own length decides, and threads share out
+the inputs. So neither batch mates nor the number of threads can change a single bit.
 """
 
 import ctypes
@@ -46,7 +46,7 @@ class Session:
 
 
 def release_freed_memory() -> None:
-    """Have glibc give back the holes that loading leaves in its heap: 500 MB for the NLI model."""
+    """Have glibc give back the holes that loading leaves in its heap."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -2,12 +2,14 @@
 
 import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tutorium.explanation.backends.protocols import CONTRADICTION, LABELS, NEUTRAL, Floats
+from tutorium.explanation.backends.runtime import model_errors
 
 Ids = list[int]
 IdPair = tuple[Ids, Ids]
@@ -33,6 +35,30 @@ class Tokens:
     def encode(self, text: str) -> Ids:
         ids = self._tokenizer.encode(encodable(text), add_special_tokens=False).ids
         return [self._as_unknown.get(token, token) for token in ids]
+
+    def joined(self, premise: Ids, hypothesis: Ids) -> Ids:
+        return [self.first, *premise, self.separator, *hypothesis, self.separator]
+
+
+class PairReader(ABC):
+    """An NLI model for texts of any length, made from one that has `room` tokens for a pair."""
+
+    def __init__(self, encode: Callable[[str], Ids], room: int) -> None:
+        self._encode = encode
+        self._room = room
+
+    def predict(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        return self.read(pairs)[:, : len(LABELS)]
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        with model_errors("run the NLI model"):
+            ids = {text: self._encode(text) for text in {text for pair in pairs for text in pair}}
+            encoded = [(ids[premise], ids[hypothesis]) for premise, hypothesis in pairs]
+            return judge_in_windows(encoded, self._room, self.outputs)
+
+    @abstractmethod
+    def outputs(self, pairs: Sequence[IdPair]) -> Floats:
+        """For each pair, the logits in the order of `LABELS`, and then any states."""
 
 
 def encodable(text: str) -> str:
