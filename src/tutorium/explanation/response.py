@@ -101,7 +101,10 @@ class Response:
 def analyse_response(page: Page, vectors: Scores, source: Source) -> Response:
     sentences = page.sentences
     words = [tokens(sentence.text) for sentence in sentences]
-    stems = [content_stems(tokens(sentence.statement)) for sentence in sentences]
+    stems = [
+        content_stems(own if sentence.statement == sentence.text else tokens(sentence.statement))
+        for sentence, own in zip(sentences, words, strict=True)
+    ]
     nearest = [
         source.sentences.nearest(*sentence, constants.PREMISE_SENTENCES)
         for sentence in zip(vectors, stems, strict=True)

@@ -16,7 +16,10 @@ def ramp(value: float, zero: float, one: float) -> float: ...
 def ramp(value: Scores, zero: float, one: float) -> Scores: ...
 def ramp(value: float | Scores, zero: float, one: float) -> float | Scores:
     """0 at `zero`, 1 at `one`, straight between them and level outside. It may fall."""
-    return np.clip((value - zero) / (one - zero), 0.0, 1.0)
+    part = (value - zero) / (one - zero)
+    if isinstance(part, float):  # for one number, `np.clip` takes twenty times as long
+        return np.float64(min(max(part, 0.0), 1.0))
+    return np.minimum(np.maximum(part, 0.0), 1.0)
 
 
 class Ramp(NamedTuple):
@@ -41,7 +44,7 @@ def share(values: Scores, weights: Scores, *, otherwise: float = 0.0) -> float:
 
 
 def log_odds(chances: Scores) -> Scores:
-    chances = np.clip(chances, _SUREST, 1 - _SUREST)
+    chances = np.minimum(np.maximum(chances, _SUREST), 1 - _SUREST)
     odds: Scores = np.log(chances / (1 - chances))
     return odds
 

@@ -22,24 +22,27 @@ class Index:
 
     def overlap(self, stems: Set[str]) -> Scores:
         """The share of `stems` that each text holds. One that many hold counts less."""
-        row = np.zeros(len(self.texts))
+        row = [0.0] * len(self.texts)
         for held in sorted(stems & self.holders.keys()):
-            row[self.holders[held]] += 1 / len(self.holders[held])
-        return row / max(len(stems), 1)
+            for number in (holders := self.holders[held]):
+                row[number] += 1 / len(holders)
+        shares: Scores = np.array(row) / max(len(stems), 1)
+        return shares
 
     def nearest(self, vector: Scores, stems: Set[str], count: int) -> list[int]:
         """The nearest first."""
         nearness = self.vectors @ vector + self.overlap(stems)
-        return [int(number) for number in np.argsort(-nearness, kind="stable")[:count]]
+        return [*map(int, (-nearness).argsort(kind="stable")[:count])]
 
     def passage(self, numbers: Sequence[int]) -> str:
         return " ".join(self.texts[number] for number in sorted(numbers))
 
     def recalled(self, said: Set[str]) -> Scores:
         """For each text, the share of its content words whose stems are `said`, as in `overlap`."""
-        found, held = np.zeros((2, len(self.texts)))
+        found, held = [0.0] * len(self.texts), [0.0] * len(self.texts)
         for stem, holders in self.holders.items():
-            found[holders] += (stem in said) / len(holders)
-            held[holders] += 1 / len(holders)
-        shares: Scores = found / np.maximum(held, 1e-9)
+            for number in holders:
+                found[number] += (stem in said) / len(holders)
+                held[number] += 1 / len(holders)
+        shares: Scores = np.array(found) / np.maximum(held, 1e-9)
         return shares

@@ -1,6 +1,7 @@
 """How hard a text is to read."""
 
 import re
+from functools import lru_cache
 
 from tutorium.explanation.text.markup import read_page
 from tutorium.explanation.text.tokens import tokens
@@ -26,5 +27,6 @@ def grade_level(sentences: list[list[str]]) -> float:
     return max(0.0, 0.39 * len(words) / len(sentences) + 11.8 * syllables / len(words) - 15.59)
 
 
+@lru_cache(50_000)
 def _syllables(word: str) -> int:
     return max(1, len(_VOWELS.findall(word)) - bool(_SILENT_ENDING.search(word)))

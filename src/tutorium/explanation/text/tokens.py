@@ -24,4 +24,5 @@ def pieces(text: str) -> Iterator[re.Match[str]]:
 
 def tokens(text: str) -> list[str]:
     """The lower-case words and numbers of `text`."""
-    return [piece[0] for piece in pieces(text.lower()) if any(map(str.isalnum, piece[0]))]
+    found = (piece[0] for piece in pieces(text.lower()))
+    return [piece for piece in found if piece.isalnum() or any(map(str.isalnum, piece))]

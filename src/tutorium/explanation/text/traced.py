@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,7 +13,7 @@ class Traced:
 
     @classmethod
     def of(cls, text: str, start: int = 0) -> "Traced":
-        return cls(text, [(index, index + 1) for index in range(start, start + len(text))])
+        return cls(text, [*pairwise(range(start, start + len(text) + 1))])
 
     @property
     def span(self) -> tuple[int, int]:
@@ -40,6 +41,8 @@ class Traced:
             origins += self.origins[done:start]
             origins += [(self.origins[start][0], self.origins[end - 1][1])] * len(new)
             done = end
+        if not pieces:
+            return self
         return Traced("".join(pieces) + self.text[done:], origins + self.origins[done:])
 
     def unwrap(self, pattern: re.Pattern[str]) -> "Traced":
@@ -49,9 +52,9 @@ class Traced:
         for match in pattern.finditer(self.text):
             kept += [self.cut(done, match.start()), self.cut(*match.span("inner"))]
             done = match.end()
-        return joined([*kept, self.cut(done)])
+        return joined([*kept, self.cut(done)]) if kept else self
 
 
 def joined(parts: list[Traced]) -> Traced:
-    origins = [origin for part in parts for origin in part.origins]
+    origins = [*chain.from_iterable(part.origins for part in parts)]
     return Traced("".join(part.text for part in parts), origins)

@@ -149,7 +149,7 @@ def _cut_prose_brackets(items: list[Item]) -> list[Item]:
             start, commas = opened.pop()
             keep.update((start, index, *commas))
     return [
-        replace(item, kind="gap") if item.text in {"(", ")", ","} and index not in keep else item
+        item._replace(kind="gap") if item.text in {"(", ")", ","} and index not in keep else item
         for index, item in enumerate(items)
     ]
 
@@ -170,7 +170,7 @@ def _read(tokens: list[Token], index: int, previous: Item) -> tuple[list[Item], 
 
     def one(item: Item, length: int = 1) -> tuple[list[Item], int]:
         return [
-            replace(item, start=token.start, end=tokens[index + length - 1].end)
+            item._replace(start=token.start, end=tokens[index + length - 1].end)
         ], index + length
 
     if token.number and token.number.form != "ordinal":
@@ -197,10 +197,10 @@ def _read(tokens: list[Token], index: int, previous: Item) -> tuple[list[Item], 
         return one(gap)
     if after_operand and (said_items := _said_operator(tokens, index, previous)):
         end = tokens[said_items[1] - 1].end
-        return [replace(i, start=token.start, end=end) for i in said_items[0]], said_items[1]
+        return [i._replace(start=token.start, end=end) for i in said_items[0]], said_items[1]
     if token.lower in _MULTIPLES and following.number:
-        times = replace(gap, kind="number", number=Number(_MULTIPLES[token.lower], form="words"))
-        return [times, replace(gap, kind="operator", text="*")], index + 1
+        times = gap._replace(kind="number", number=Number(_MULTIPLES[token.lower], form="words"))
+        return [times, gap._replace(kind="operator", text="*")], index + 1
     if root := _ROOTS.get(" ".join(word.lower for word in tokens[index : index + 3])):
         return one(Item("function", root), 3)
     if (name := token.text.replace("_", "")) in FUNCTIONS:

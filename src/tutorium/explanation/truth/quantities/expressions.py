@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from .tokens import Number
 from .units import DIMENSIONLESS, Dimension, combine
@@ -13,8 +13,7 @@ _MAX_ITEMS = 160
 _MAX_DEPTH = 24
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(NamedTuple):
     """One piece of mathematics. A ``gap`` stands for the prose between formulas."""
 
     kind: Literal["number", "variable", "function", "operator", "relation", "gap"]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tutorium.explanation.text import tokens as tokenizer
 from tutorium.explanation.text.wordlists import FUNCTION_WORDS
@@ -20,9 +20,11 @@ _FRACTIONS = re.compile("(\\d(?: and)?)? ?([¼-¾⅐-⅞])")
 _TIMES_LETTER = re.compile(r"(?<=\d)x(?=\d)|(?<=[\w)%]) x (?=[$£€]?\d)|(?<=[\d)]) x (?=\()")
 _UNIT_STOP = re.compile(r"(?<=\d )(g|kg|cm|mm|lbs?|ft|oz|deg|sec|min)\.(?=,| [a-z])")
 _LOST_POWER = re.compile(r"(?<=\d × 10)(?=-\d\d? [^\W\d])")  # "1.7 × 10-24 g"
+_DIGIT_OR_BRACKET = re.compile(r"[\d)]")
 _SAME = str.maketrans("−–‑∗⋅∙⁄∕≃≅⩽⩾∆’[]", "---*··//≈≈≤≥Δ'()", "`")
 _GOES_ON = word_set("= ≈ + - × * · ÷ of is")
 _CURRENCY = word_set("$ £ €")
+_OPENS_A_QUANTITY = {*_CURRENCY, *CARDINALS, *ORDINALS, "half", "a", "an"}
 _JOINED_UNITS = {"N m", "kg m", "J s", "N s", "kW h", "Pa s", "V s", "A s", "Ω m", "L atm", "mol K"}
 _NUMBERED = word_set(
     "step example case day part figure fig table chapter section rule law question problem option "
@@ -58,8 +60,7 @@ class Number:
         return self.base if self.percent else self.value
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     kind: Literal["number", "word", "sign"]
     text: str
     start: int
@@ -86,7 +87,8 @@ def normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace(" – ", " - ").translate(_SAME)
     for old, new in (("**", "^"), ("<=", "≤"), (">=", "≥"), ("° C", "°C"), ("per cent ", "% ")):
         text = text.replace(old, new)
-    text = _LOST_POWER.sub("^", _TIMES_LETTER.sub(" × ", _UNIT_STOP.sub(r"\1", text)))
+    if _DIGIT_OR_BRACKET.search(text):  # each of these needs one, and they are slow
+        text = _LOST_POWER.sub("^", _TIMES_LETTER.sub(" × ", _UNIT_STOP.sub(r"\1", text)))
     return text.strip()
 
 
@@ -101,7 +103,8 @@ def tokenise(text: str) -> list[Token]:
     index = 0
     while index < len(pieces):
         first = pieces[index]
-        found = _read_quantity(pieces, index)
+        may_open = first.number or first.lower in _OPENS_A_QUANTITY
+        found = _read_quantity(pieces, index) if may_open else None
         if found is None:
             tokens.append(first)
             index += 1
@@ -187,7 +190,7 @@ def _with_fraction(
     # "8/4 = 2 and 3/4 = 0.75" may be two equations, and "2-3/4 = 5/4" a subtraction.
     is_unclear = after in _GOES_ON and (is_hyphen or before in {"=", "≈"})
     if at > index and (is_unclear or before in {"between", "/", "^"}):
-        pieces[index] = replace(joint, kind="sign", text="&") if is_unclear else joint
+        pieces[index] = joint._replace(kind="sign", text="&") if is_unclear else joint
         return whole, index
     return Number(whole.value + part, 0.0, form="fraction"), end
 
