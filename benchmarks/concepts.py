@@ -1,17 +1,44 @@
-"""Concept graphs against the key terms that textbook authors marked.
+"""Concept graphs against the key terms that textbook authors marked, and corpus/terms.toml.
 
-python -m benchmarks.concepts DATA [--show]
+python -m benchmarks.concepts DATA [--show] [--folds 3]
 """
 
 import argparse
 import json
 import time
+import tomllib
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.corpus import CORPUS
+from tutorium.course import load_course
 from tutorium.explanation.concepts import ConceptGraph, build_graph
+from tutorium.explanation.concepts.mentions import identity
+from tutorium.explanation.concepts.ranking import ranker
 from tutorium.explanation.text.lexicon import singular
+
+
+@dataclass(frozen=True)
+class Labelled:
+    id: str
+    text: str
+    terms: dict[str, bool]
+    """By its `identity`, whether the passage defines each term."""
+
+
+def load_terms(data: Path) -> list[Labelled]:
+    texts = {excerpt.id: excerpt.text for excerpt in load_course()}
+    texts |= {row["id"]: row["text"] for row in rows_of(data / "explanations" / "paragraphs.jsonl")}
+    labelled = []
+    for name, line in tomllib.loads((CORPUS / "terms.toml").read_text("utf-8")).items():
+        sides = zip(line.split("|"), (True, False), strict=True)
+        terms = {
+            identity(x): defined for side, defined in sides for x in side.split(",") if x.strip()
+        }
+        labelled.append(Labelled(name, texts[name], terms))
+    return labelled
 
 
 def rows_of(path: Path) -> list[dict]:
@@ -41,6 +68,30 @@ def report_recall(passages: list[dict], show: bool) -> None:
     print(f"key terms found: {found} of {marked}, {found / marked:.1%} (target: at least 75%)")
     size = fmean(len(graph.concepts) for graph in graphs)
     print(f"concepts a passage: {size:.1f} (target: at most 12)")
+
+
+def report_held_out(passages: list[Labelled], folds: int) -> None:
+    """Each passage gets its graph from a ranker that was fitted to the other folds."""
+    from scripts.fit_concepts import fit
+
+    shipped, graphs = dict(ranker()), {}
+    for fold in range(folds):
+        ranker().update(fit([x for at, x in enumerate(passages) if at % folds != fold]))
+        graphs |= {x.id: build_graph(x.text) for x in passages[fold::folds]}
+    ranker().update(shipped)
+    report_terms(passages, graphs)
+
+
+def report_terms(passages: list[Labelled], graphs: dict[str, ConceptGraph]) -> None:
+    found, right, rightly_defined = [], [], []
+    for passage in passages:
+        concepts = {identity(name): x for name, x in graphs[passage.id].details.items()}
+        found += [key in concepts for key, defined in passage.terms.items() if defined]
+        right += [(key in passage.terms, x.weight) for key, x in concepts.items()]
+        rightly_defined += [key in passage.terms for key, x in concepts.items() if x.definition]
+    print(f"defined terms found in {len(passages)} held-out passages: {fmean(found):.1%}")
+    print(f"weight that is on terms: {fmean(*zip(*right, strict=True)):.1%}")
+    print(f"concepts with a definition that are terms: {fmean(rightly_defined):.1%}")
 
 
 def report_fairness(cases: list[dict]) -> None:
@@ -86,6 +137,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds explanations/")
     parser.add_argument("--show", action="store_true", help="print every graph")
+    parser.add_argument("--folds", type=int, help="also cross-validate on corpus/terms.toml")
     options = parser.parse_args()
     passages = rows_of(options.data / "explanations" / "passages.jsonl")
     start = time.process_time()
@@ -94,6 +146,8 @@ def main() -> None:
     report_recall(passages, options.show)
     report_fairness(rows_of(options.data / "explanations" / "cases.jsonl"))
     report_speed(passages)
+    if options.folds:
+        report_held_out(load_terms(options.data), options.folds)
 
 
 if __name__ == "__main__":

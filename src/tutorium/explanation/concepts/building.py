@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from tutorium.explanation.concepts import supplied
+from tutorium.explanation.concepts import constants, supplied
 from tutorium.explanation.concepts.candidates import Candidate, collect
 from tutorium.explanation.concepts.edges import derive_edges
 from tutorium.explanation.concepts.graph import Concept, ConceptGraph
 from tutorium.explanation.concepts.mentions import identity
-from tutorium.explanation.concepts.ranking import select
-from tutorium.explanation.concepts.tagging import tag_sentences
-from tutorium.explanation.concepts.tokens import Sentence, tokenise
+from tutorium.explanation.concepts.phrases import read_sentences
+from tutorium.explanation.concepts.ranking import ranker, select
 from tutorium.explanation.text import markup
 
 
@@ -38,39 +37,35 @@ def graph_of(
     names = None if concepts is None else supplied.checked_concepts(concepts)
     pairs = None if prerequisites is None else supplied.checked_prerequisites(prerequisites)
 
-    text, sentences = tokenise(parts)
-    tag_sentences(sentences)
-    candidates = collect(sentences)
-    word_count = sum(token.kind == "word" for sentence in sentences for token in sentence.tokens)
-    chosen = select(candidates, word_count)
+    sentences = read_sentences(parts)
+    candidates = collect(sentences, ranker())
+    chosen = select(candidates, len(sentences))
     weights = {found.name: chosen[key] for key, found in candidates.items() if key in chosen}
     if names is None:
         names = supplied.checked_concepts([*weights, *_new_names(pairs or [], weights)])
     elif set(names) != set(weights):
         weights = {}
 
-    evidence = {name: candidates.get(identity(name), Candidate("")) for name in names}
+    evidence = {name: candidates.get(identity(name), Candidate()) for name in names}
+    definitions = {name: at for name in names if (at := evidence[name].definition) is not None}
+    # Findings name what is defined, so a doubtful term must not seem to be.
+    sure = {name for name in definitions if weights.get(name, 1.0) >= constants.WORTH_DEFINING}
     details = {
         name: Concept(
             name,
             weights.get(name, 1.0),
-            None if found.definition is None else _quoted(sentences[found.definition], text),
-            _aliases(found, candidates),
+            sentences[definitions[name]].text if name in sure else None,
+            _aliases(identity(name), found, candidates),
         )
         for name, found in evidence.items()
     }
     if pairs is not None:
         return ConceptGraph(details, tuple(supplied.resolved(pairs, names)))
     # A second name for a concept needs no edges of its own.
-    keys = {found.key for found in evidence.values()}
-    main = {name: found for name, found in evidence.items() if found.same_as not in keys}
-    definitions = {name: f.definition for name, f in main.items() if f.definition is not None}
-    edges = derive_edges({name: details[name] for name in main}, definitions, sentences, text)
-    return ConceptGraph(details, tuple(edges))
-
-
-def _quoted(sentence: Sentence, text: str) -> str:
-    return " ".join(text[sentence.start : sentence.end].split())
+    keys = {identity(name) for name in names}
+    main = {name: details[name] for name in names if evidence[name].same_as not in keys}
+    defined = {name: at for name, at in definitions.items() if name in main}
+    return ConceptGraph(details, tuple(derive_edges(main, defined, sentences)))
 
 
 def _new_names(pairs: list[tuple[str, str]], derived: dict[str, float]) -> list[str]:
@@ -80,10 +75,6 @@ def _new_names(pairs: list[tuple[str, str]], derived: dict[str, float]) -> list[
     return [name for key, name in names.items() if key not in known]
 
 
-def _aliases(concept: Candidate, candidates: dict[str, Candidate]) -> tuple[str, ...]:
-    main = concept.same_as or concept.key
-    return tuple(
-        other.name
-        for other in candidates.values()
-        if main in {other.key, other.same_as} and other is not concept
-    )
+def _aliases(key: str, concept: Candidate, candidates: dict[str, Candidate]) -> tuple[str, ...]:
+    main = concept.same_as or key
+    return tuple(x.name for at, x in candidates.items() if main in {at, x.same_as} and at != key)

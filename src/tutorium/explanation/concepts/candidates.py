@@ -1,196 +1,159 @@
 """Every phrase of a source that might be a concept, with the evidence for it."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from statistics import fmean
 
-from tutorium.explanation.concepts import tagging as tags
-from tutorium.explanation.concepts.definitions import DEFINED, GLOSSED, Cue, find_cues
-from tutorium.explanation.concepts.illustrations import example_asides, is_example
+from tutorium.explanation.concepts import constants
+from tutorium.explanation.concepts.cues import second_names
 from tutorium.explanation.concepts.mentions import identity
-from tutorium.explanation.concepts.phrases import (
-    MOST_WORDS,
-    Phrase,
-    find_phrases,
-    spelled,
-    tightened,
-)
-from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.text.lexicon import is_known, singular, usual_tag
-from tutorium.explanation.text.wordlists import FUNCTION_WORDS, RELATIONAL_NOUNS
+from tutorium.explanation.concepts.phrases import Phrase, Sentence, find_phrases
+from tutorium.explanation.concepts.signals import is_example, signals_of
+from tutorium.explanation.text.lexicon import is_known, rarity, usual_tag
 
-# What a use counts for where it is not a whole phrase in a sentence that teaches.
-_IN_COMPOUND, _IN_EXAMPLE, _IN_DEBRIS, _AGAIN_IN_SENTENCE = 0.35, 0.35, 0.1, 0.3
-_EPONYMOUS = re.compile(r"\w+['’]s? ")
+Weights = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """The log-odds that a phrase is a term where it stands, and its lead over those it overlaps."""
+
+    phrase: Phrase
+    odds: float
+    lead: float
+    defining: float
+    """The log-odds that this is where the source defines it."""
+    is_goal: bool
+    """Whether the source says what must be known before it."""
 
 
 @dataclass(slots=True)
 class Candidate:
-    """A phrase, whatever its case and number. The counts are of its occurrences."""
+    """A phrase, whatever its case and number."""
 
-    key: str
-    first: int = 0
-    spellings: Counter[str] = field(default_factory=Counter)
-    # By sentence, what the uses there count for.
-    uses: dict[int, float] = field(default_factory=dict)
-    alone: int = 0
-    nominal: int = 0
-    capitalised: int = 0
-    after_number: int = 0
-    in_definitions: int = 0
-    cue: float = 0.0
-    definition: int | None = None
-    definition_strength: float = 0.0
+    uses: list[Use] = field(default_factory=list)
     same_as: str | None = None
-    parts: set[str] = field(default_factory=set)
 
     @property
     def name(self) -> str:
         """The spelling to show: singular and in lower case if the source ever has it so."""
-        return min(self.spellings, key=lambda name: (len(name), not name.islower(), name))
+        spellings = (_spelling(use.phrase) for use in self.uses)
+        return min(spellings, key=lambda name: (len(name), not name.islower(), name))
 
-    def note_use(self, number: int, worth: float) -> None:
-        """Count one more use in sentence `number`."""
-        earlier = self.uses.get(number, 0.0)
-        self.uses[number] = max(earlier, worth) + _AGAIN_IN_SENTENCE * min(earlier, worth)
+    @property
+    def definition(self) -> int | None:
+        """The number of the sentence that most surely defines it."""
+        best = max(self.uses, key=lambda use: use.defining, default=None)
+        return best.phrase.number if best and best.defining > constants.DEFINES else None
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether it is one word, which the source does not define."""
+        return self.definition is None and " " not in self.uses[0].phrase.text
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is a lone word that everyday prose has too."""
+        return self.is_lone and rarity(self.name.lower()) < 1
+
+    @property
+    def is_prop(self) -> bool:
+        """Whether it is a word that an example brings in and keeps: the bicycle that is traded."""
+        in_example = [is_example(use.phrase.sentence) for use in self.uses]
+        return self.is_lone and in_example[0] and fmean(in_example) >= constants.PROP_SHARE
+
+    def signals(self, defining: Sequence[bool]) -> dict[str, float]:
+        """`defining` says of each sentence whether it defines a term."""
+        whole = [use for use in self.uses if use.lead > 0]
+        numbers = sorted({use.phrase.number for use in self.uses})
+        is_compound = " " in self.uses[0].phrase.text
+        is_undefined = self.definition is None
+        return {
+            "bias": 1.0,
+            "best odds": max(use.odds for use in self.uses),
+            "mean odds": fmean(use.odds for use in self.uses),
+            "best lead": max(math.tanh(use.lead / 2) for use in self.uses),
+            "mean lead": fmean(math.tanh(use.lead / 2) for use in self.uses),
+            "sentences": math.log(len(numbers)),
+            "whole uses": math.log1p(len(whole)),
+            "repeated": len(self.uses) > 1,
+            "compound": is_compound,
+            "repeated compound": is_compound and len(self.uses) > 1,
+            "first place": numbers[0] / len(defining),
+            "opens the source": numbers[0] == 0,
+            "length of the source": math.log(min(len(defining), 12)),
+            "in definitions": is_undefined * math.log1p(sum(defining[at] for at in numbers)),
+            "among definitions": is_undefined * fmean(defining),
+            "in examples": fmean(is_example(use.phrase.sentence) for use in self.uses),
+            "first in an example": is_example(self.uses[0].phrase.sentence),
+            "everyday": self.is_lone * (1 - rarity(self.name.lower())),
+            "undefined in examples": is_undefined
+            * fmean(is_example(use.phrase.sentence) for use in self.uses),
+            "defining": max(max(use.defining, -4.0) for use in self.uses),
+        }
 
 
-def collect(sentences: list[Sentence]) -> dict[str, Candidate]:
-    """The candidates by key, in order of appearance."""
+def collect(sentences: list[Sentence], weights: Weights) -> dict[str, Candidate]:
+    """The candidates by their `identity`, in order of appearance."""
     found: dict[str, Candidate] = {}
-    names = {
-        token.text
-        for sentence in sentences
-        for token in sentence.tokens[1:]
-        if token.text[:1].isupper() and not sentence.heading
-    }
     for number, sentence in enumerate(sentences):
-        phrases = find_phrases(sentence)
-        cues = find_cues(sentence, phrases)
-        defined = {cue.phrase for cue in cues if cue.defines and cue.strength >= DEFINED}
-        worth = 1.0 if defined else _worth(sentence)
-        asides = example_asides(sentence)
-        here: dict[Phrase, Candidate] = {}
-        for phrase, is_alone in _occurrences(sentence, phrases, cues):
-            name = _name(sentence, phrase, names)
-            key = identity(name)
-            candidate = here[phrase] = found.setdefault(key, Candidate(key, number))
-            candidate.spellings[name] += 1
-            is_aside = phrase.start in asides and phrase not in defined
-            share = min(worth, _IN_EXAMPLE) if is_aside else worth
-            candidate.note_use(number, share * (1.0 if is_alone else _IN_COMPOUND))
-            candidate.alone += is_alone
-            candidate.nominal += sentence.tag(phrase.end - 1) in tags.NOUNS
-            candidate.capitalised += name.split()[-1].istitle()
-            candidate.after_number += sentence.word(phrase.start - 1)[:1].isdigit()
-            candidate.in_definitions += bool(defined) and is_alone and not is_aside
-        _note_parts(here)
-        _note_cues(here, cues, number, worth)
-    _separate_shared_modifiers(found)
+        phrases = list(find_phrases(sentence, number))
+        uses = _uses(phrases, weights)
+        for use in uses:
+            found.setdefault(identity(use.phrase.text), Candidate()).uses.append(use)
+        for pair in second_names([use.phrase for use in uses if use.lead > 0]):
+            main, other = (identity(phrase.text) for phrase in pair)
+            main = found[main].same_as or main
+            if main != other:
+                found[other].same_as = main
     return found
 
 
-def _separate_shared_modifiers(found: dict[str, Candidate]) -> None:
-    """An adjective cannot stand for one compound where the source has it in several."""
-    compounds = Counter(
-        each.name.split()[0] for each in found.values() if each.alone and " " in each.name
-    )
-    for each in found.values():
-        if each.same_as and each.key in found[each.same_as].parts and compounds[each.name] > 1:
-            each.same_as, each.cue = None, GLOSSED
+def signals_by_key(
+    candidates: Mapping[str, Candidate], sentence_count: int
+) -> dict[str, dict[str, float]]:
+    definitions = {found.definition for found in candidates.values()}
+    defining = [number in definitions for number in range(sentence_count)]
+    return {key: found.signals(defining) for key, found in candidates.items()}
 
 
-def _worth(sentence: Sentence) -> float:
-    """Figure labels and program output have many tokens and no grammar."""
-    if len(sentence.tokens) > 8 and not any(t.lower in FUNCTION_WORDS for t in sentence.tokens):
-        return _IN_DEBRIS
-    return _IN_EXAMPLE if is_example(sentence) else 1.0
-
-
-def _occurrences(
-    sentence: Sentence, phrases: list[Phrase], cues: list[Cue]
-) -> list[tuple[Phrase, bool]]:
-    """Each stretch that might be a term, and whether it stands alone or inside a longer one."""
-    whole = {cue.phrase for cue in cues} | set(_of_phrases(sentence, phrases))
-    covered = {index for cue in cues if cue.strength >= GLOSSED for index in _span(cue.phrase)}
-    inner: set[Phrase] = set()
+def _uses(phrases: list[Phrase], weights: Weights) -> list[Use]:
+    named_twice = [x for pair in second_names(phrases) for x in pair]
+    odds, defining, goals = [], [], []
     for phrase in phrases:
-        core = tightened(sentence, phrase)
-        (inner if covered.issuperset(_span(core)) else whole).add(core)
-        inner.update(_inner_phrases(sentence, phrase))
-    return [(phrase, phrase in whole) for phrase in sorted(whole | inner)]
-
-
-def _note_parts(here: dict[Phrase, Candidate]) -> None:
-    for phrase, candidate in here.items():
-        for start in _span(phrase):
-            for end in range(start + 1, phrase.end + 1):
-                if (part := here.get(Phrase(start, end))) and part is not candidate:
-                    candidate.parts.add(part.key)
-                    # "Newton's second law" is short for "Newton's second law of motion".
-                    if _EPONYMOUS.match(part.name) and candidate.name.startswith(
-                        f"{part.name} of "
-                    ):
-                        part.same_as = candidate.key
-
-
-def _note_cues(here: dict[Phrase, Candidate], cues: list[Cue], number: int, worth: float) -> None:
-    for cue in cues:
-        candidate = here[cue.phrase]
-        # An example's subject is incidental, however the sentence describes it.
-        strength = (
-            cue.strength if cue.strength >= GLOSSED and worth > _IN_DEBRIS else cue.strength * worth
+        signals = ["bias", *signals_of(phrase)]
+        use, definition = (
+            sum(weights[x].get(s, 0.0) for s in signals) for x in ("use", "definition")
         )
-        candidate.cue = max(candidate.cue, strength)
-        # A mere gloss defines a term only where it first comes up.
-        least = GLOSSED if candidate.first == number else DEFINED
-        if cue.defines and strength >= least and strength > candidate.definition_strength:
-            candidate.definition, candidate.definition_strength = number, strength
-        other = here.get(cue.same_as) if cue.same_as else None
-        if other and (other.same_as or other.key) != candidate.key:
-            candidate.same_as = other.same_as or other.key
+        is_named = "clean named" in signals or phrase in named_twice
+        is_set_apart = is_named or len(phrase.mark) > 1
+        odds.append(
+            use + (constants.SET_APART if is_set_apart else constants.QUOTED * bool(phrase.mark))
+        )
+        defining.append(definition + constants.SET_APART * is_named)
+        goals.append("clean goal" in signals)
+    covering: dict[int, list[int]] = {}
+    for index, phrase in enumerate(phrases):
+        for at in range(phrase.start, phrase.end):
+            covering.setdefault(at, []).append(index)
+    uses = []
+    for index, phrase in enumerate(phrases):
+        rivals = (
+            odds[x] for at in range(phrase.start, phrase.end) for x in covering[at] if x != index
+        )
+        lead = odds[index] - max(rivals, default=-math.inf)
+        uses.append(Use(phrase, odds[index], lead, defining[index], goals[index]))
+    return uses
 
 
-def _span(phrase: Phrase) -> range:
-    return range(phrase.start, phrase.end)
+def _spelling(phrase: Phrase) -> str:
+    """Without the capitals that only its position gave it."""
+    words = phrase.text.split()
+    placed = len(words) if phrase.sentence.is_heading else phrase.start == 0
+    return " ".join(_uncapitalised(x) if at < placed else x for at, x in enumerate(words))
 
 
-def _inner_phrases(sentence: Sentence, phrase: Phrase) -> Iterator[Phrase]:
-    """The shorter terms in a compound: "red blood cell count" holds "blood cell"."""
-    first = max(phrase.start, phrase.end - MOST_WORDS)
-    for start in range(first, phrase.end):
-        for end in range(start + 1, phrase.end + 1):
-            nominal = sentence.tag(end - 1) in tags.NOUNS or end - start == 1
-            if nominal and sentence.tag(start) != tags.POSSESSIVE:
-                yield Phrase(start, end)
-
-
-def _of_phrases(sentence: Sentence, phrases: list[Phrase]) -> Iterator[Phrase]:
-    for phrase, complement in pairwise(phrases):
-        if (
-            complement.start == phrase.end + 1
-            and sentence.word(phrase.end) == "of"
-            and singular(sentence.word(phrase.end - 1)) in RELATIONAL_NOUNS
-            and tightened(sentence, complement) == complement
-            and sentence.tag(complement.end - 1) in tags.NOUNS
-            and complement.end - complement.start <= 2
-        ):
-            yield Phrase(tightened(sentence, phrase).start, complement.end)
-
-
-def _name(sentence: Sentence, phrase: Phrase, capitalised: set[str]) -> str:
-    """The phrase without the capitals that only its position gave it."""
-    name = spelled(sentence, phrase)
-    if sentence.heading:
-        return " ".join(_uncapitalised(word, capitalised) for word in name.split())
-    if phrase.start == 0 and not name.split()[0].endswith(("'s", "’s")):
-        first, space, rest = name.partition(" ")
-        return _uncapitalised(first, capitalised) + space + rest
-    return name
-
-
-def _uncapitalised(word: str, capitalised: set[str]) -> str:
-    proper = word in capitalised or (usual_tag(word) == "NNP" and not is_known(word.lower()))
-    return word.lower() if word[1:].islower() and not proper else word
+def _uncapitalised(word: str) -> str:
+    is_name = word.endswith("'s") or (usual_tag(word) == "NNP" and not is_known(word.lower()))
+    return word.lower() if word[1:].islower() and not is_name else word

@@ -6,13 +6,19 @@ from graphlib import TopologicalSorter
 from statistics import fmean
 from typing import TypedDict
 
+from tutorium.explanation.concepts.constants import (
+    ARROW,
+    CHARACTER_WIDTH,
+    FONT_SIZE,
+    GAP,
+    LINE_HEIGHT,
+    LINE_LENGTH,
+    MARGIN,
+    MOST_IN_ROW,
+    PADDING,
+    ROW_GAP,
+)
 from tutorium.explanation.concepts.graph import ConceptGraph
-
-_FONT_SIZE, _CHARACTER_WIDTH, _LINE_HEIGHT = 13, 7.6, 16
-_LINE_LENGTH = 18
-_PADDING, _GAP, _ROW_GAP, _MARGIN = 9, 14, 38, 4
-_MOST_IN_ROW = 5
-_ARROW = 7
 
 
 class Node(TypedDict):
@@ -63,26 +69,26 @@ def layout(graph: ConceptGraph) -> Layout:
     _untangle(rows, graph, layers)
 
     widths = [[nodes[slot]["width"] if isinstance(slot, str) else 0 for slot in r] for r in rows]
-    width = max((sum(row) + _GAP * (len(row) - 1) for row in widths), default=0) + 2 * _MARGIN
+    width = max((sum(row) + GAP * (len(row) - 1) for row in widths), default=0) + 2 * MARGIN
     lanes: dict[_Slot, list[list[float]]] = {edge: [] for edge in graph.prerequisites}
-    top = bottom = float(_MARGIN)
+    top = bottom = float(MARGIN)
     for row, row_widths in zip(rows, widths, strict=True):
         height = max(nodes[slot]["height"] for slot in row if isinstance(slot, str))
-        left = (width - sum(row_widths) - _GAP * (len(row) - 1)) / 2
+        left = (width - sum(row_widths) - GAP * (len(row) - 1)) / 2
         for slot, slot_width in zip(row, row_widths, strict=True):
             if isinstance(slot, str):
                 nodes[slot].update({"x": left, "y": top, "height": height})
             else:
                 lanes[slot] += [[left, top], [left, top + height]]
-            left += slot_width + _GAP
+            left += slot_width + GAP
         bottom = top + height
-        top = bottom + (_ROW_GAP if any(_has_edge(slot, graph) for slot in row) else _GAP)
+        top = bottom + (ROW_GAP if any(_has_edge(slot, graph) for slot in row) else GAP)
     edges = [
         _edge(nodes[earlier], nodes[later], lanes[earlier, later])
         for earlier, later in graph.prerequisites
     ]
     ordered = [nodes[name] for name in graph.concepts]
-    return Layout(width=width, height=bottom + _MARGIN, nodes=ordered, edges=edges)
+    return Layout(width=width, height=bottom + MARGIN, nodes=ordered, edges=edges)
 
 
 def _has_edge(slot: _Slot, graph: ConceptGraph) -> bool:
@@ -100,19 +106,19 @@ def _layers(graph: ConceptGraph) -> dict[str, int]:
     filled = [0] * (len(graph.concepts) + 1)
     for name in TopologicalSorter(parents).static_order():
         layer = max((layers[parent] + 1 for parent in parents.get(name, ())), default=0)
-        while filled[layer] >= _MOST_IN_ROW:
+        while filled[layer] >= MOST_IN_ROW:
             layer += 1
         layers[name] = layer
         filled[layer] += 1
     for name in children:
         lowest = min(layers[child] for child in children[name]) - 1
-        if name not in parents and filled[layers[name]] > 1 and filled[lowest] < _MOST_IN_ROW:
+        if name not in parents and filled[layers[name]] > 1 and filled[lowest] < MOST_IN_ROW:
             filled[layers[name]] -= 1
             filled[lowest] += 1
             layers[name] = lowest
     depth = max(layers.values(), default=-1) + 1
     loose = [name for name in graph.concepts if name not in layers]
-    return layers | {name: depth + index // _MOST_IN_ROW for index, name in enumerate(loose)}
+    return layers | {name: depth + index // MOST_IN_ROW for index, name in enumerate(loose)}
 
 
 def _untangle(rows: list[list[_Slot]], graph: ConceptGraph, layers: dict[str, int]) -> None:
@@ -139,7 +145,7 @@ def _places(row: list[_Slot]) -> dict[_Slot, float]:
 
 
 def _node(graph: ConceptGraph, name: str, layer: int) -> Node:
-    lines = textwrap.wrap(name, _LINE_LENGTH)
+    lines = textwrap.wrap(name, LINE_LENGTH)
     # Capitals and characters outside ASCII are wider than the average letter.
     longest = max(sum(1.3 if c.isupper() or not c.isascii() else 1 for c in row) for row in lines)
     concept = graph.details[name]
@@ -148,8 +154,8 @@ def _node(graph: ConceptGraph, name: str, layer: int) -> Node:
         lines=lines,
         x=0,
         y=0,
-        width=round(longest * _CHARACTER_WIDTH) + 2 * _PADDING,
-        height=len(lines) * _LINE_HEIGHT + _PADDING + 3,
+        width=round(longest * CHARACTER_WIDTH) + 2 * PADDING,
+        height=len(lines) * LINE_HEIGHT + PADDING + 3,
         layer=layer,
         weight=concept.weight,
         defined=concept.definition is not None,
@@ -160,7 +166,7 @@ def _edge(earlier: Node, later: Node, lane: list[list[float]]) -> Edge:
     start = [earlier["x"] + earlier["width"] / 2, earlier["y"] + earlier["height"]]
     centre = later["x"] + later["width"] / 2
     # Arrows land toward where they come from, so that several do not share one head.
-    reach = later["width"] / 2 - _PADDING
+    reach = later["width"] / 2 - PADDING
     shift = max(-reach, min(reach, ((lane or [start])[-1][0] - centre) / 6))
     end = [round(centre + shift, 1), later["y"]]
     return Edge(earlier=earlier["name"], later=later["name"], points=[start, *lane, end])
@@ -177,7 +183,7 @@ def draw_svg(graph: ConceptGraph) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{label}" '
             f'viewBox="0 0 {width:g} {height:g}" width="{width:g}" height="{height:g}" '
             f'style="max-width:100%;height:auto" font-family="system-ui,sans-serif" '
-            f'font-size="{_FONT_SIZE}" text-anchor="middle" fill="currentColor">',
+            f'font-size="{FONT_SIZE}" text-anchor="middle" fill="currentColor">',
             *(_arrow(edge) for edge in drawing["edges"]),
             *(_box(node, graph.details[node["name"]].definition) for node in drawing["nodes"]),
             "</svg>",
@@ -188,20 +194,20 @@ def draw_svg(graph: ConceptGraph) -> str:
 def _arrow(edge: Edge) -> str:
     *points, (tip_x, tip_y) = edge["points"]
     path = f"M{points[0][0]:g} {points[0][1]:g}"
-    for (x, y), (to_x, to_y) in zip(points, [*points[1:], [tip_x, tip_y - _ARROW]], strict=True):
+    for (x, y), (to_x, to_y) in zip(points, [*points[1:], [tip_x, tip_y - ARROW]], strict=True):
         middle = (y + to_y) / 2
         path += f"C{x:g} {middle:g} {to_x:g} {middle:g} {to_x:g} {to_y:g}"
     return (
         f'<g opacity=".55"><path d="{path}" fill="none" stroke="currentColor" stroke-width="1.2"/>'
-        f'<path d="M{tip_x:g} {tip_y:g}l-4 -{_ARROW}h8z"/></g>'
+        f'<path d="M{tip_x:g} {tip_y:g}l-4 -{ARROW}h8z"/></g>'
     )
 
 
 def _box(node: Node, definition: str | None) -> str:
     centre = node["x"] + node["width"] / 2
-    first = node["y"] + (node["height"] - _LINE_HEIGHT * len(node["lines"])) / 2 + _FONT_SIZE - 1
+    first = node["y"] + (node["height"] - LINE_HEIGHT * len(node["lines"])) / 2 + FONT_SIZE - 1
     lines = "".join(
-        f'<text x="{centre:g}" y="{first + index * _LINE_HEIGHT:g}">{_escaped(line)}</text>'
+        f'<text x="{centre:g}" y="{first + index * LINE_HEIGHT:g}">{_escaped(line)}</text>'
         for index, line in enumerate(node["lines"])
     )
     dashes = "" if definition else ' stroke-dasharray="3 3"'

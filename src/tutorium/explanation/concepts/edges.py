@@ -1,22 +1,20 @@
 """Prerequisites, read from how a source defines and uses its concepts."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 
+from tutorium.explanation.concepts import constants
+from tutorium.explanation.concepts.cues import TO_LEARN
 from tutorium.explanation.concepts.graph import Concept
-from tutorium.explanation.concepts.illustrations import is_example
 from tutorium.explanation.concepts.mentions import Mention, MentionFinder
-from tutorium.explanation.concepts.tokens import Sentence
+from tutorium.explanation.concepts.phrases import Sentence
+from tutorium.explanation.concepts.signals import is_example
 
 Edge = tuple[str, str]
 
-_MOST_PREREQUISITES = 3
 _REFERS_BACK = frozenset({"this", "these", "such", "it", "then"})
-_SHORT_SENTENCE = 12
-_LEARN = r"(?:understand|learn|study|grasp|defin|discuss)\w*"
-_BEFORE_GOAL = re.compile(rf"(?:before|to) (?:\w+ ){{0,2}}{_LEARN} (?:\w+ ){{0,3}}$", re.IGNORECASE)
+_BEFORE_GOAL = re.compile(rf"{TO_LEARN} (?:\w+ ){{0,3}}$", re.IGNORECASE)
 _NEED = re.compile(r"\b(?:first|must|need)\b")
 _RESTS_ON = re.compile(
     r" (?:builds? on|presupposes?|(?:is|are) (?:based on|derived from)) (?:\w+ )?"
@@ -24,13 +22,10 @@ _RESTS_ON = re.compile(
 
 
 def derive_edges(
-    concepts: Mapping[str, Concept],
-    definitions: Mapping[str, int],
-    sentences: list[Sentence],
-    text: str,
+    concepts: Mapping[str, Concept], definitions: Mapping[str, int], sentences: list[Sentence]
 ) -> list[Edge]:
     """Edges without a cycle. `definitions` holds the defining sentences' numbers."""
-    source = _Source(concepts, definitions, sentences, text)
+    source = _Source(concepts, definitions, sentences)
     stated = list(source.stated())
     # Where the author says what to learn first, nothing inferred goes before it.
     starts = {earlier for earlier, _ in stated}
@@ -46,29 +41,25 @@ class _Source:
         concepts: Mapping[str, Concept],
         definitions: Mapping[str, int],
         sentences: list[Sentence],
-        text: str,
     ) -> None:
-        self.definitions, self.sentences, self.text = definitions, sentences, text
+        self.definitions, self.sentences = definitions, sentences
         self.finder = MentionFinder({name: concept.aliases for name, concept in concepts.items()})
-        starts = [sentence.start for sentence in sentences]
         self.used: dict[int, list[Mention]] = {}
         self.places: dict[str, dict[int, None]] = {}
-        for mention in self.finder.find(text):
-            number = bisect_right(starts, mention.start) - 1
-            if number < 0 or mention.start >= sentences[number].end:
-                continue
-            if not mention.nested and not sentences[number].heading:
-                self.used.setdefault(number, []).append(mention)
-                self.places.setdefault(mention.concept, {})[number] = None
+        for number, sentence in enumerate(sentences):
+            for mention in self.finder.find(sentence.text):
+                if not mention.nested and not sentence.is_heading:
+                    self.used.setdefault(number, []).append(mention)
+                    self.places.setdefault(mention.concept, {})[number] = None
         self.introduced = {name: min(places) for name, places in self.places.items()}
         self.introduced |= definitions
 
     def stated(self) -> Iterator[Edge]:
         """Such as "before studying B, one must know A" and "B builds on A"."""
         for number, mentions in self.used.items():
+            text = self.sentences[number].text
             for goal, need in pairwise(mentions):
-                before = self.text[max(self.sentences[number].start, goal.start - 60) : goal.start]
-                between = self.text[goal.end : need.start]
+                before, between = text[: goal.start], text[goal.end : need.start]
                 is_goal = _BEFORE_GOAL.search(before) and _NEED.search(between)
                 if is_goal or _RESTS_ON.fullmatch(between):
                     yield need.concept, goal.concept
@@ -85,8 +76,8 @@ class _Source:
         for concept, number in self.definitions.items():
             sentence, mentions = self.sentences[number], self.used.get(number, [])
             # "This is called X" names what the sentence before it described.
-            points_back = any(token.lower in _REFERS_BACK for token in sentence.tokens[:4])
-            if points_back and len(sentence.tokens) < _SHORT_SENTENCE:
+            points_back = not _REFERS_BACK.isdisjoint(sentence.lower[:4])
+            if points_back and len(sentence.tokens) < constants.SHORT_SENTENCE:
                 mentions = mentions + self.used.get(number - 1, [])
             for term in self._latest_first(mentions):
                 if self.definitions.get(term, number) < number or self._recurs(term):
@@ -124,7 +115,7 @@ def _reduced(concepts: Iterable[str], proposals: Iterable[Edge]) -> list[Edge]:
     for earlier, later in proposals:
         if earlier == later or later in ancestors[earlier] or earlier in ancestors[later]:
             continue
-        if len(parents[later]) < _MOST_PREREQUISITES:
+        if len(parents[later]) < constants.MOST_PREREQUISITES:
             parents[later].append(earlier)
             for concept, above in ancestors.items():
                 if concept == later or later in above:

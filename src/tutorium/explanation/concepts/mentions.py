@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from tutorium.explanation.concepts.constants import MOST_FILLERS, SHORTEST_LOOSE_PIECE
 from tutorium.explanation.text.lexicon import fold, inflections, singular
 from tutorium.explanation.text.wordlists import ARTICLES, FUNCTION_WORDS
 
@@ -12,8 +13,6 @@ _PIECE = re.compile(
     r"|(?P<mark>\n[ \t\r]{0,80}\n|[^\s\-‐‑–_`$\u00ad]|(?<=\s)[-–](?=\s))"
 )
 _INNER_MARKS = frozenset("*\"'“”‘’")
-_MOST_FILLERS = 6
-_SHORTEST_LOOSE_PIECE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +80,7 @@ class MentionFinder:
                 # Emphasis or a quotation may close inside a name; an article may follow its "of".
                 skipped += 1
                 is_filler = word in _INNER_MARKS or (word in ARTICLES and key.endswith("of"))
-                if is_filler and skipped <= _MOST_FILLERS:
+                if is_filler and skipped <= MOST_FILLERS:
                     continue
                 return
             piece = pieces[index]
@@ -99,7 +98,7 @@ def _longest(match: tuple[int, str]) -> tuple[int, str]:
 
 
 def _is_slight(word: str) -> bool:
-    return word in FUNCTION_WORDS or (word.isalpha() and len(word) < _SHORTEST_LOOSE_PIECE)
+    return word in FUNCTION_WORDS or (word.isalpha() and len(word) < SHORTEST_LOOSE_PIECE)
 
 
 def _required_capitals(name: str) -> str:

@@ -1,133 +1,106 @@
-"""The noun phrases and free-standing adjectives of a tagged sentence."""
+"""A source's sentences, and every run of words in them that might be a term."""
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from tutorium.explanation.concepts import tagging as tags
-from tutorium.explanation.concepts.tokens import Sentence
-from tutorium.explanation.text.lexicon import lemmas, singular, usual_tag
-from tutorium.explanation.text.wordlists import (
-    LOOSE_MODIFIERS,
-    RESULT_NOUNS,
-    TERM_NOUNS,
-    WEAK_MODIFIERS,
+from tutorium.explanation.concepts import constants
+from tutorium.explanation.concepts.tagging import tags_of
+from tutorium.explanation.text import markup
+from tutorium.explanation.text.wordlists import FUNCTION_WORDS, NUMBERS, words
+
+_TOKEN = re.compile(
+    r"\w++://\S*\w|e\.g\.|i\.e\.|\w++(?:(?:[-‐‑']|(?<=\w{3})–)\w++)*+(?:\+\+|#)?|--+|[^\s\"'“”]"
 )
+_WORD = re.compile(r"(?=.*[^\W\d_])(?!.[²³]$)[^\W_](?:[^\W_]|[-‐‑–'+#])+")
+_QUOTATION = re.compile(r"""(?<!\w)(["'])(?=\S)(.{1,80}?)(?<=\S)[.,;:]?\1(?!\w)""")
+_CELL = re.compile(r"[^|]++")
+_JOINTS = words("of in on by per")
+_ABOUT_TERMS = words("term concept notion")  # "the concept of mass" is mass
+_NO_WORDS = {"`", "$"}
 
-MOST_WORDS = 4
-_VERBAL_MODIFIERS = frozenset({tags.PARTICIPLE, tags.GERUND})
-_BEFORE_VERBAL_MODIFIER = frozenset({tags.DETERMINER, tags.POSSESSIVE, tags.ADJECTIVE, tags.NUMBER})
-_BEFORE_BARE_PHRASE = frozenset(
-    {tags.PREPOSITION, tags.STOP, tags.VERB_S, tags.VERB, tags.GERUND, ""}
-)
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """In `tokens`, code or maths is one sign. `marks` has the sign around a range of them."""
+
+    text: str
+    is_heading: bool
+    tokens: list[str]
+    lower: list[str]
+    tags: str
+    marks: dict[tuple[int, int], str]
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@dataclass(frozen=True, slots=True)
 class Phrase:
-    """The tokens from `start` up to `end` of one sentence."""
+    """The tokens from `start` up to `end` of the sentence that has this `number`."""
 
+    sentence: Sentence
+    number: int
     start: int
     end: int
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentence.tokens[self.start : self.end])
 
-def find_phrases(sentence: Sentence) -> list[Phrase]:
-    """The longest runs of modifiers and nouns, in order."""
-    phrases = []
-    index = 0
-    while index < len(sentence.tokens):
-        end = _run_end(sentence, index)
-        if end > index:
-            phrases.append(Phrase(index, end))
-        index = max(end, index + 1)
-    return phrases
+    @property
+    def before(self) -> list[str]:
+        return self.sentence.lower[max(0, self.start - constants.CONTEXT) : self.start]
+
+    @property
+    def after(self) -> list[str]:
+        return self.sentence.lower[self.end : self.end + constants.CONTEXT]
+
+    @property
+    def mark(self) -> str:
+        return self.sentence.marks.get((self.start, self.end), "")
 
 
-def _run_end(sentence: Sentence, start: int) -> int:
-    end = start
-    has_noun = False
-    for index in range(start, len(sentence.tokens)):
-        tag, word = sentence.tag(index), sentence.word(index)
-        if has_noun and any(at == index and mark[0] not in "*_" for at, _, mark in sentence.marked):
-            break  # What is quoted after a noun is an instance of it: the prefix "un".
-        if tag in tags.NOUNS:
-            has_noun, end = True, index + 1
-            goes_on = sentence.tag(index + 1) == tags.POSSESSIVE or _is_capitalised(sentence, index)
-            introduces = index == start and singular(word) in TERM_NOUNS
-            if (tag == tags.PLURAL and not goes_on) or introduces:
+def read_sentences(parts: Sequence[markup.Sentence]) -> list[Sentence]:
+    """The sentences and table cells. Code and repeats are left out."""
+    distinct = {part.text: part for part in parts if part.kind != "code" and not part.in_code}
+    return [
+        _read(part, *cell)
+        for text, part in distinct.items()
+        for cell in (
+            [x.span() for x in _CELL.finditer(text)] if " | " in text else [(0, len(text))]
+        )
+    ]
+
+
+def _read(part: markup.Sentence, start: int, end: int) -> Sentence:
+    shown = part.text
+    for first, last, sign in part.marks:
+        if sign in _NO_WORDS:
+            shown = shown[:first] + sign.ljust(last - first) + shown[last:]
+    found = list(_TOKEN.finditer(shown, start, end))
+    quoted = [markup.Mark(*x.span(2), '"') for x in _QUOTATION.finditer(shown)]
+    marks = {}
+    for first, last, sign in (*quoted, *part.marks):
+        held = [at for at, x in enumerate(found) if first <= x.start() < last and x[0][0].isalnum()]
+        if held:
+            marks[held[0], held[-1] + 1] = sign
+    tokens = [token[0] for token in found]
+    text = " ".join(part.text[start:end].split())
+    lower = [token.lower() for token in tokens]
+    return Sentence(text, part.kind == "heading", tokens, lower, tags_of(lower), marks)
+
+
+def find_phrases(sentence: Sentence, number: int) -> Iterator[Phrase]:
+    """Runs of content words, with "of" and the like between them."""
+    is_content = [
+        bool(_WORD.fullmatch(word)) and word not in FUNCTION_WORDS and word not in NUMBERS
+        for word in sentence.lower
+    ]
+    for start in (at for at, opens in enumerate(is_content) if opens):
+        for last, word in enumerate(sentence.lower[start : start + constants.MOST_WORDS], start):
+            if not is_content[last] and word not in _JOINTS:
                 break
-        elif tag == tags.ADJECTIVE and (not has_noun or _continues_name(sentence, index)):
-            end = end if has_noun else index + 1
-        elif tag == tags.POSSESSIVE and has_noun and _is_eponym(sentence, index - 1):
-            continue
-        elif not _is_other_modifier(sentence, index, has_noun):
-            break
-    return end
-
-
-def _is_other_modifier(sentence: Sentence, index: int, has_noun: bool) -> bool:
-    tag, before, after = sentence.tag(index), sentence.tag(index - 1), sentence.tag(index + 1)
-    if sentence.tokens[index].kind == "code":
-        return not has_noun and after in tags.NOUNS and sentence.word(index).isalpha()
-    if tag not in _VERBAL_MODIFIERS or sentence.word(index) in {"called", "named", "using"}:
-        return False
-    if after not in tags.NOUNS and after != tags.ADJECTIVE:
-        return False
-    habitual = sentence.tokens[index].habitual
-    if has_noun:
-        # As in "machine learning model", and unlike "a customer using credit".
-        nominal = usual_tag(sentence.word(index)) == "NN" or sentence.tokens[index - 1].habitual
-        return tag == tags.GERUND and nominal
-    if tag == tags.PARTICIPLE and before in _BEFORE_BARE_PHRASE:
-        return True
-    return before in _BEFORE_VERBAL_MODIFIER or (habitual and before in _BEFORE_BARE_PHRASE)
-
-
-def _is_capitalised(sentence: Sentence, index: int) -> bool:
-    following = sentence.tokens[index : index + 2]
-    return index > 0 and all(token.text.istitle() for token in following)
-
-
-def _continues_name(sentence: Sentence, index: int) -> bool:
-    """As in "Newton's second law" and "average kinetic energy", unlike "a point distant from"."""
-    relational = (
-        sentence.word(index).endswith(("al", "ic")) and sentence.tag(index + 1) in tags.NOUNS
-    )
-    return relational or sentence.tag(index - 1) == tags.POSSESSIVE
-
-
-def _is_eponym(sentence: Sentence, index: int) -> bool:
-    token = sentence.tokens[index]
-    owns_result = any(sentence.word(index + n) in RESULT_NOUNS for n in (2, 3))
-    is_name = index > 0 or owns_result or not usual_tag(token.lower).startswith("NN")
-    return token.text[0].isupper() and is_name
-
-
-def is_loose(word: str) -> bool:
-    """Whether a modifier only points, praises or compares."""
-    return word in LOOSE_MODIFIERS or word in WEAK_MODIFIERS or _is_compared(word)
-
-
-def _is_compared(word: str) -> bool:
-    inflected = word not in lemmas(word).get("ADJ", (word,)) and word.endswith(("er", "est"))
-    return inflected or usual_tag(word) in {"JJR", "JJS"}
-
-
-def tightened(sentence: Sentence, phrase: Phrase, *, defined: bool = False) -> Phrase:
-    """The phrase without loose modifiers. Weak ones stay if it is `defined` or used again."""
-    start = max(phrase.start, phrase.end - MOST_WORDS)
-    for index in range(start, phrase.end - 1):
-        word = sentence.word(index)
-        if sentence.tag(index) == tags.POSSESSIVE:
-            start += index == start
-            break
-        if sentence.tag(index) in tags.NOUNS or not is_loose(word):
-            continue
-        if word in LOOSE_MODIFIERS or not (sentence.tokens[index].habitual or defined):
-            start = index + 1
-    return Phrase(start, phrase.end)
-
-
-def spelled(sentence: Sentence, phrase: Phrase) -> str:
-    """The phrase as written, without markup."""
-    tokens = sentence.tokens[phrase.start : phrase.end]
-    return "".join(
-        token.text if token.kind == "possessive" else f" {token.text}" for token in tokens
-    ).strip()
+            phrase = Phrase(sentence, number, start, last + 1)
+            may_end = is_content[last] and "'" not in word[-3:]
+            if may_end and len(phrase.text) <= constants.LONGEST_NAME:
+                yield phrase
+            if word in _ABOUT_TERMS and last == start:
+                break

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from tutorium.errors import InputError
+from tutorium.explanation.concepts.constants import MAX_CONCEPTS, MAX_NAME_LENGTH, MAX_PREREQUISITES
 from tutorium.explanation.concepts.mentions import identity
 from tutorium.support.checks import unknown
-
-MAX_CONCEPTS = 200
-MAX_PREREQUISITES = 2_000
-MAX_NAME_LENGTH = 120
 
 
 def checked_concepts(concepts: Sequence[str]) -> list[str]:

@@ -108,13 +108,6 @@ def inflections(word: str) -> frozenset[str]:
     return frozenset(forms)
 
 
-def is_gradable(word: str) -> bool:
-    """Whether a lower-case word is an adjective that has a comparative."""
-    import lemminflect
-
-    return usual_tag(word) == "JJ" and "JJR" in lemminflect.getAllInflections(word, "ADJ")
-
-
 @lru_cache(_CACHED_WORDS)
 def rarity(word: str) -> float:
     """From 0 for a lower-case word of everyday prose to 1 for one that such prose never has."""
@@ -131,8 +124,3 @@ def fold(word: str) -> str:
     for pattern, american in _BRITISH_SPELLINGS:
         folded = pattern.sub(american, folded)
     return folded
-
-
-def is_rare(word: str) -> bool:
-    """Whether everyday prose hardly uses a lower-case word, so that it may be a coined one."""
-    return rarity(word) > 0.7
