@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from math import prod
 
+from . import constants
 from .chains import Chain, Side
 from .errors import QuantityError, show
 from .expressions import OTHER_CONVENTIONS, Node, dimension_of, evaluate
-from .rounding import ROUGH, close, significant_step, states
+from .rounding import close, significant_step, states
 from .statements import Statement
 from .tokens import Number
 from .units import DIMENSIONLESS, involves, is_only
@@ -180,7 +181,7 @@ def _check_conversion(
             return None
         if relation.startswith("is") and given.value != 1 and statement.supposed:
             return None
-        slack = max(0.005, given.unit.slack, result.unit.slack)
+        slack = max(constants.CONVERSION, given.unit.slack, result.unit.slack)
         offset = given.unit.offset - result.unit.offset
         values = [(given.base + shift) / result.unit.factor for shift in (offset, 0.0)]
         if "map" in statement.text or "scale" in statement.text:
@@ -274,7 +275,9 @@ def agree(left: Node, right: Node, *, roughly: bool = False, in_base_units: bool
             return True
         if result is None:
             rounded = any(number.step < 1 for number in right.numbers())
-            if close(first, second, max(slack, ROUGH * roughly, 0.002 * rounded)):
+            if close(
+                first, second, max(slack, constants.ROUGH * roughly, constants.SAME_VALUE * rounded)
+            ):
                 return True
             continue
         readings = [first / result.scale if in_base_units or result.percent else first]

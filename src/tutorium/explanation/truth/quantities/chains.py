@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from tutorium.explanation.text.wordlists import FUNCTION_WORDS
 from tutorium.explanation.text.wordlists import words as word_set
 
+from . import constants
 from .expressions import FUNCTIONS, Item, Node, parse
 from .number_words import ROUGHLY
 from .tokens import Number, Token, token_at
@@ -31,7 +32,6 @@ _FUNCTION_LETTERS = word_set("f g h P C")
 _OPAQUE = word_set("… ... ± ∓ ∑ ∏ ∫ | ⌊ ⌋ ⌈ ⌉ % // ∘ ⊕ & ' ∞ _ \\ ∪ ∩")
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3}
 _ROOTS = {"square root of": "sqrt", "cube root of": "cbrt"}
-_MAX_LABEL_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +212,7 @@ def _label(tokens: list[Token], index: int) -> tuple[str, int]:
     """The words that name a number inside a calculation: "29 protons + ...", "5 (rows) × ..."."""
     bracketed = token_at(tokens, index).text == "("
     start = end = index + bracketed
-    while end - start < _MAX_LABEL_WORDS + bracketed:
+    while end - start < constants.MOST_LABEL_WORDS + bracketed:
         word = token_at(tokens, end)
         inner = word.lower in {"of", "per", "each"} or (bracketed and word.lower in FUNCTION_WORDS)
         plain = word.text.isalpha() and len(word.text) > 2 and word.lower not in FUNCTION_WORDS

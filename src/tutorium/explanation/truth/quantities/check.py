@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from tutorium.explanation.text.markup import Sentence
 from tutorium.explanation.text.stances import stances_of
 
-from .algebra import check_formulas
 from .arithmetic import check_arithmetic
-from .dimensions import check_dimensions, check_symbols
+from .dimensions import check_dimensions
 from .errors import QuantityError
 from .expressions import Node
-from .laws import Law, find_laws
+from .formulas import Law, check_formulas, find_laws
 from .statements import Statement, read_statements
 from .substitution import check_substitutions, definitions
 from .working import check_workings
@@ -49,7 +48,6 @@ def _errors(source: SourceQuantities, statements: list[Statement]) -> Iterator[Q
     for statement in statements:
         yield from check_arithmetic(statement)
         yield from check_dimensions(statement)
-        yield from check_symbols(statement, source.laws)
-    yield from check_formulas(statements, source.laws)
+        yield from check_formulas(statement, source.laws)
     yield from check_workings(statements)
     yield from check_substitutions(statements, source.functions)

@@ -6,16 +6,14 @@ from collections.abc import Iterator
 from tutorium.explanation.text.wordlists import FUNCTION_WORDS, PREPOSITIONS
 from tutorium.explanation.text.wordlists import words as word_set
 
+from . import constants
 from .errors import QuantityError
-from .laws import Law
 from .measures import dimensions_of, name_ending, name_starting, usual_unit
 from .number_words import ROUGHLY
 from .statements import Statement
-from .substitution import values_given
 from .tokens import Token, read_unit, token_at
 from .units import DIMENSIONLESS, Dimension, involves, is_only
 
-_REACH = 14
 _NAMES_UNIT = re.compile(
     r"(?:measured|expressed|given|counted|stated|quoted) in (?:units of )?$|\(in $|, in $"
     r"|\bunits?,? (?:is|are|must be)(?: called| simply| just)?(?: the| an?)? $"
@@ -52,18 +50,6 @@ def check_dimensions(statement: Statement) -> Iterator[QuantityError]:
             right = f"is measured in {usual_unit(name)}" if usual_unit(name) else "has no unit"
             message = f'"{text}" is the wrong unit: {name} {right}.'
             yield QuantityError(statement.sentence, message)
-
-
-def check_symbols(statement: Statement, laws: list[Law]) -> Iterator[QuantityError]:
-    """A variable of the source's law with a unit that does not fit it: "F = 4 × 5 = 20 kg"."""
-    for variable, values in values_given(statement).items():
-        meanings = [law for law in laws if variable in law.dimensions]
-        for unit in (v.number.unit for v in values if v and v.number and v.number.unit):
-            if meanings and all(law.dimensions[variable] != unit.dimension for law in meanings):
-                formula = meanings[0].formula
-                message = f'{variable} has the wrong unit for its place in "{formula.text}".'
-                if len(variable) > 1 or formula.left.name == variable:
-                    yield QuantityError(statement.sentence, message, formula.statement.sentence)
 
 
 def _is_wrong(name: str, dimension: Dimension) -> bool:
@@ -110,7 +96,7 @@ def _measured(tokens: list[Token], index: int) -> str | None:
 
 def _subject(tokens: list[Token], verb: int) -> str | None:
     """The quantity that heads the phrase before ``verb``: "the force on the mass (F) is"."""
-    words = _words(tokens, verb - _REACH, verb)
+    words = _words(tokens, verb - constants.SUBJECT_REACH, verb)
     while words and (
         words[-1] in _FILLERS
         or words[-1] in {"(", ")", ",", "is", "are", "which", "usually", "its", "and", "it"}

@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from . import constants
 from .tokens import Number
 from .units import DIMENSIONLESS, Dimension, combine
-
-_MAX_ITEMS = 160
-_MAX_DEPTH = 24
 
 
 class Item(NamedTuple):
@@ -110,13 +108,13 @@ def evaluate(
     return result if abs(result) < 1e300 else None
 
 
-def dimension_of(node: Node, variables: Mapping[str, Dimension] | None = None) -> Dimension | None:
+def dimension_of(node: Node) -> Dimension | None:
     """The dimension, or None where it is unknown or unlike things are added."""
     if node.number:
         return node.number.unit.dimension if node.number.unit else DIMENSIONLESS
     if node.is_variable:
-        return (variables or {}).get(node.name)
-    parts = [dimension_of(argument, variables) for argument in node.arguments]
+        return None
+    parts = [dimension_of(argument) for argument in node.arguments]
     first, last = parts[0], parts[-1]
     if first is None or last is None:
         return None
@@ -132,7 +130,7 @@ def dimension_of(node: Node, variables: Mapping[str, Dimension] | None = None) -
 
 def parse(items: Sequence[Item]) -> Node | None:
     """The expression that all of ``items`` spell, or None."""
-    if not 0 < len(items) <= _MAX_ITEMS:
+    if not 0 < len(items) <= constants.MOST_ITEMS:
         return None
     parser = _Parser(items)
     try:
@@ -178,7 +176,7 @@ class _Parser:
         return node
 
     def _power(self, depth: int) -> Node:
-        if depth > _MAX_DEPTH:
+        if depth > constants.MOST_DEPTH:
             raise _MalformedError
         if self._take("-"):
             return Node("negative", (self._power(depth + 1),))

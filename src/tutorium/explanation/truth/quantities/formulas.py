@@ -1,172 +1,167 @@
-"""Formulas, in symbols or in words, and what their variables stand for."""
+"""A response's formulas against the source's, up to rearrangement, and against themselves.
 
+Two formulas are the same law if the points that satisfy the source's satisfy the response's.
+"""
+
+import random
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice, pairwise
 
-from tutorium.explanation.text.wordlists import FUNCTION_WORDS, PREPOSITIONS
-from tutorium.explanation.text.words import content_stems
-
-from .expressions import Item, Node, parse
-from .measures import name_ending, name_starting
+from . import constants
+from .errors import QuantityError
+from .expressions import Node, evaluate
 from .statements import Statement
-from .tokens import Number, tokenise
 
-MAX_VARIABLES = 5
-_MAX_SIDES = 5
-_MAX_OPERAND_WORDS = 9
+_PLACEHOLDERS = frozenset("xyzabcnk")
+_TO_SOLVE = re.compile(r"solv|solution|equation|\bif\b|\bwhen\b|\bfind\b|\bonly\b", re.IGNORECASE)
+_VARIANT = re.compile(
+    r"\b(?:doubl|tripl|halv|twice|instead|becomes?|new|special case|were|not|n't|without)", re.I
+)
+_GRID = [sign * 3.0**power for sign in (1, -1) for power in range(-6, 7)]
 
-_CLAUSE_END = re.compile(
-    r"[,;:.!|—]\s|[.!]$| - (?=so|the|this)"
-    r"|\b(?:so|because|where|which|that|when|if|while|but|and|then|means)\b"
-)
-_OPERAND = r"([a-z' ]{3,50}?)"
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (rf"(?:the product of|found by multiplying) {_OPERAND} (?:and|by) ", r"\1 × "),
-        (rf"the (?:constant )?ratio of {_OPERAND} to ", r"\1 / "),
-        (rf"found by dividing {_OPERAND} by ", r"\1 / "),
-        (rf"the sum of {_OPERAND} and ", r"\1 + "),
-        (r"the square of ([a-z' ]{3,40}?)(?= times| divided| multiplied|[,;.]|$)", r"\1 ^ 2"),
-        (r" ?\([^()+×*/^-]{1,30}\)", ""),
-        (r"\bsquared\b", "^ 2"),
-        (r"\bcubed\b", "^ 3"),
-        (r"\b(?:one[- ])?half(?: of| times)? ", "0.5 × "),
-        (r"\btwice ", "2 × "),
-        (r"\b(?:times|multiplied by)\b|[*·]", "×"),
-        (r"\b(?:divided by|per unit(?: of)?)\b|÷", "/"),
-        (r"\bplus\b", "+"),
-        (r"\bminus\b| - ", " − "),
-    )
-]
-_MAY_BE_FORMULA = re.compile(
-    r"[×*·/÷+^]| - |times|multipl|divid|plus|minus|product|ratio|sum of|square|half|twice|per unit"
-)
-_EQUALS = re.compile(
-    r"=|\b(?:equals|equal to|is (?:equal to|given by|defined as|calculated as)|is|are)\b"
-)
-_SIGN = re.compile(r"([×/+−^()])")
-_NOT_AN_OPERAND = re.compile(r"\b(?:not|never|as|than|more|less|proportional|rate|many|several)\b")
-_DEFINES = re.compile(r"\(|:|=|is|are|stands|represents|denotes|means|called|for|the|an?|its")
+Point = Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """In a formula said in words, each variable's name is its phrase."""
-
     left: Node
     right: Node
-    relation: str
     text: str
     statement: Statement
-    in_words: bool = False
 
+    @property
     def variables(self) -> frozenset[str]:
         return self.left.variables() | self.right.variables()
 
+    def gap(self, point: Point) -> float:
+        """How far apart the sides are, as a share of their size; 0 where one is undefined."""
+        first, second = evaluate(self.left, point), evaluate(self.right, point)
+        if first is None or second is None:
+            return 0.0
+        return (first - second) / (max(abs(first), abs(second)) if first and second else 1.0)
 
-def find_formulas(statement: Statement) -> Iterator[Formula]:
-    for formula in (*_in_symbols(statement), *_in_words(statement)):
-        count = len(formula.variables())
-        if 0 < count <= MAX_VARIABLES and (formula.left.arguments or formula.right.arguments):
-            yield formula
-
-
-def _in_symbols(statement: Statement) -> Iterator[Formula]:
-    for chain in statement.chains:
-        if len(chain.sides) > _MAX_SIDES:
-            continue
-        for (i, left), (j, right) in combinations(enumerate(chain.sides), 2):
-            relations = set(chain.relations[i:j])
-            if not (left.node and right.node and left.node.variables()):
-                continue
-            if len(relations) == 1 and relations <= {*"=≈<>≤≥"}:
-                relation = relations.pop().replace("≈", "=")
-                text = f"{left.text} {relation} {right.text}"
-                yield Formula(left.node, right.node, relation, text, statement)
+    def holds_at(self, point: Point) -> bool:
+        return abs(self.gap(point)) < constants.SAME_VALUE
 
 
-def _in_words(statement: Statement) -> Iterator[Formula]:
-    text = statement.text.lower()
-    if not _MAY_BE_FORMULA.search(text):
-        return
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
-    for clause in _CLAUSE_END.split(text):
-        sides = _EQUALS.split(clause)[:2]
-        if len(sides) == 2 and _SIGN.search(sides[1]):
-            left, right = map(_parse_words, sides)
-            if not (left and right and left.is_variable and right.variables()):
-                continue
-            if all(len(name) > 3 for name in left.variables() | right.variables()):
-                said = " = ".join(" ".join(side.split()) for side in sides)
-                yield Formula(left, right, "=", said, statement, in_words=True)
+@dataclass(frozen=True, slots=True)
+class Law:
+    """A formula of the source, with points that satisfy it."""
+
+    formula: Formula
+    points: tuple[Point, ...]
 
 
-def _parse_words(text: str) -> Node | None:
-    items = []
-    for part in filter(None, map(str.strip, _SIGN.split(text))):
-        tokens = tokenise(part)
-        if _SIGN.fullmatch(part):
-            items.append(Item("operator", {"×": "*", "−": "-"}.get(part, part)))
-        elif len(tokens) == 1 and tokens[0].number:
-            items.append(Item("number", part, number=Number(tokens[0].number.base)))
-        elif any(token.number for token in tokens) or _NOT_AN_OPERAND.search(part):
-            return None
-        elif len(tokens) <= _MAX_OPERAND_WORDS and re.fullmatch(r"[a-z' -]+", part):
-            items.append(Item("variable", part))
+def find_laws(statements: list[Statement]) -> list[Law]:
+    stated = (f for s in statements if not s.disowned for f in _formulas(s) if len(f.variables) > 1)
+    laws = (
+        Law(formula, tuple(islice(_solutions(formula), constants.POINTS_OF_A_LAW)))
+        for formula in islice(stated, constants.MOST_LAWS)
+    )
+    return [law for law in laws if law.points]
+
+
+def check_formulas(statement: Statement, laws: list[Law]) -> Iterator[QuantityError]:
+    for formula in islice(_formulas(statement), constants.MOST_FORMULAS):
+        if broken := _broken_law(formula, laws):
+            message = f'"{formula.text}" does not follow from the source\'s "{broken.text}".'
+            yield QuantityError(statement.sentence, message, broken.statement.sentence)
+        elif _is_false_identity(formula):
+            message = f'"{formula.text}" is not an identity: the two sides take different values.'
+            yield QuantityError(statement.sentence, message)
+
+
+def _formulas(statement: Statement) -> Iterator[Formula]:
+    for chain in (x for x in statement.chains if len(x.sides) <= constants.MOST_SIDES):
+        for (first, left), (last, right) in combinations(enumerate(chain.sides), 2):
+            if left.node and right.node and set(chain.relations[first:last]) <= {"=", "≈"}:
+                formula = Formula(left.node, right.node, f"{left.text} = {right.text}", statement)
+                is_small = len(formula.variables) <= constants.MOST_VARIABLES
+                calculates = left.node.arguments or right.node.arguments
+                if is_small and calculates and left.node.variables():
+                    yield formula
+
+
+def _broken_law(formula: Formula, laws: list[Law]) -> Formula | None:
+    """A formula of the source in the same variables, if it agrees with none of those."""
+    rivals = []
+    for law in laws:
+        if names := _paired(formula.variables, law.formula.variables):
+            if all(formula.holds_at({x: point[names[x]] for x in names}) for point in law.points):
+                return None
+            rivals.append(law.formula)
+    left, right = formula.left.variables(), formula.right.variables()
+    # "p + q = 1" constrains its variables, and "v = v + at" updates one.
+    if not rivals or not right or left & right or _VARIANT.search(formula.statement.text):
+        return None
+    # Any line may be called y = 2x + 1.
+    is_example = formula.statement.in_example or rivals[0].statement.supposed
+    is_generic = formula.variables <= _PLACEHOLDERS and (len(formula.variables) < 3 or is_example)
+    return None if is_generic else rivals[0]
+
+
+def _paired(ours: frozenset[str], theirs: frozenset[str]) -> dict[str, str]:
+    """Each of our variables with the same one of theirs. One may lack its subscript: E for E_k."""
+    names = {name: name for name in ours & theirs}
+    for name in sorted(ours - theirs):
+        alike = [x for x in theirs - ours if x[0] == name or name[0] == x]
+        if len(alike) == 1:
+            names[name] = alike[0]
+    return names if len(ours) == len(theirs) == len(set(names.values())) else {}
+
+
+def _is_false_identity(formula: Formula) -> bool:
+    """An expansion or a factorisation that fails for most values."""
+    left, right, text = formula.left, formula.right, formula.statement.text
+    if left.variables() != right.variables() or _is_factored(left) == _is_factored(right):
+        return False
+    if left.is_variable or right.is_variable or _TO_SOLVE.search(text) or "≈" in text:
+        return False
+    # An equation to be solved seldom has the same leading term on both sides.
+    far = dict.fromkeys(formula.variables, 1.0) | {min(formula.variables): constants.FAR_OUT}
+    holds = [formula.holds_at(point) for point in _sample_points(formula)]
+    return evaluate(left, far) is not None and formula.holds_at(far) and 2 * sum(holds) < len(holds)
+
+
+def _is_factored(node: Node) -> bool:
+    return node.name in {"*", "^"} and any(part.name in {"+", "-"} for part in node.arguments)
+
+
+def _sample_points(formula: Formula) -> Iterator[dict[str, float]]:
+    generator = random.Random(0)
+    whole = (formula.left.operations() | formula.right.operations()) & {"!", "P", "C"}
+    for _ in range(constants.POINTS_TRIED):
+        yield {
+            variable: generator.randint(2, 12) if whole else generator.uniform(0.2, 2.8)
+            for variable in sorted(formula.variables)
+        }
+
+
+def _solutions(formula: Formula) -> Iterator[Point]:
+    for attempt, point in enumerate(_sample_points(formula)):
+        for alone, other in ((formula.left, formula.right), (formula.right, formula.left)):
+            if alone.is_variable:
+                value = None if alone.name in other.variables() else evaluate(other, point)
+                if value is not None:
+                    yield point | {alone.name: value}
+                break
         else:
-            return None
-    return parse(items)
+            if root := _solve(formula, point, list(point)[attempt % len(point)]):
+                yield root
 
 
-def measure_in(phrase: str) -> str | None:
-    """The physical quantity that a phrase names: "the net force acting on it"."""
-    words = re.sub(r"^(?:the )?(?:change in|amount of) ", "", phrase).split()
-    if (found := name_starting(words[words[:1] == ["the"] :])) and found[1] > 2:
-        return found[0]
-    head = words[: next((i for i, w in enumerate(words) if i and w in PREPOSITIONS), len(words))]
-    trailing = len(head) > 1 and head[-1].endswith(("ed", "ing", "taken", "done", "due"))
-    return name_ending(head) or (name_ending(head[:-1]) if trailing else None)
+def _solve(formula: Formula, point: dict[str, float], variable: str) -> Point | None:
+    def gap(value: float) -> float:
+        return formula.gap(point | {variable: value})
 
-
-def glossary(statements: list[Statement], symbols: frozenset[str]) -> Mapping[str, str]:
-    """What each symbol is said to stand for: "the mass m", "m is the mass", "m (mass)"."""
-    phrases: dict[str, str] = {}
-    for statement in statements:
-        words = [token.text for token in statement.tokens]
-        for index, word in enumerate(words):
-            symbol = word.replace("_", "")
-            following = words[index + 1 : index + 2]
-            if symbol not in symbols or following in (["/"], ["^"]):
-                continue
-            if symbol in {"a", "A", "I"} and following not in ([","], [")"], ["."], ["is"], ["("]):
-                continue
-            after = words[index + 1 : index + 9]
-            links = next((i for i, w in enumerate(after) if not _DEFINES.fullmatch(w)), 0)
-            defined = links and after[0] not in {"the", "a", "an", "its", "for"}
-            before = words[max(index - 5, 0) : index]
-            before = before[:-1] if before[-1:] in ([","], ["("]) else before
-            phrase = (
-                _leading_phrase(after[links:]) if defined else _leading_phrase(before[::-1])[::-1]
-            )
-            text = " ".join(phrase).lower()
-            is_better = measure_in(text) and not measure_in(phrases.get(symbol, ""))
-            if phrase and (symbol not in phrases or is_better):
-                phrases[symbol] = text
-    return phrases
-
-
-def _leading_phrase(words: list[str]) -> list[str]:
-    length = 0
-    for word in words:
-        if not (word.isalpha() and len(word) > 2) or word.lower() in FUNCTION_WORDS:
-            break
-        length += 1
-    return words[:length]
-
-
-def stems_of(phrase: str) -> frozenset[str]:
-    return content_stems(re.findall(r"[a-z]+", phrase))
+    for low, high in pairwise(_GRID):
+        at_low = gap(low)
+        if at_low * gap(high) < 0:
+            for _ in range(constants.BISECTIONS):
+                middle = (low + high) / 2
+                low, high = (middle, high) if gap(middle) * at_low > 0 else (low, middle)
+            # A pole changes sign too.
+            return point | {variable: low} if abs(gap(low)) < constants.EXACT else None
+    return None

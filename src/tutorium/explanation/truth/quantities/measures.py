@@ -1,4 +1,4 @@
-"""Physical quantities by name: what each is measured in, and its usual symbols."""
+"""Physical quantities by name: what each is measured in."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,28 +8,22 @@ from tutorium.explanation.text.wordlists import words as word_set
 from .tokens import read_unit, tokenise
 from .units import DIMENSIONLESS, Dimension
 
-# Name: the units of its dimensions (the first is the physicist's), and its usual symbols.
+# Name: the units of its dimensions (the first is the physicist's).
 _MEASURES = {
-    "force": ("N", "F"), "friction": ("N", "f F"), "tension": ("N", "T"), "thrust": ("N", ""),
-    "weight": ("N, kg", "W w"), "mass": ("kg, g/mol, eV", "m M"), "acceleration": ("m/s^2", "a g"),
-    "speed": ("m/s, Hz, bps", "v c s u"), "velocity": ("m/s", "v u"), "distance": ("m", "d s x r"),
-    "displacement": ("m, L", "x s d"), "length": ("m, s, bit", "l L"), "height": ("m", "h"),
-    "radius": ("m", "r"), "wavelength": ("m", "λ"), "area": ("m^2", "A"), "volume": ("L", "V"),
-    "time": ("s", "t"), "period": ("s", "T"), "latency": ("s", ""), "delay": ("s", ""),
-    "half-life": ("s", ""), "frequency": ("Hz", "f ν"), "momentum": ("kg·m/s", "p"),
-    "impulse": ("N·s", "J"), "energy": ("J, J/mol", "E U K"), "work": ("J", "W"),
-    "heat": ("J, J/mol, J/g, K", "Q q"), "power": ("W", "P"), "pressure": ("Pa, kg/m^2", "P p"),
-    "density": ("kg/m^3", "ρ d"), "torque": ("N·m", "τ"), "temperature": ("K", "T"),
-    "entropy": ("J/K, J/K/mol, bit", "S"), "charge": ("C", "q Q"), "current": ("A", "I"),
-    "voltage": ("V", "V U"), "voltage difference": ("V", "V"), "voltage drop": ("V", "V"),
-    "potential difference": ("V", "V"), "resistance": ("Ω", "R"), "capacitance": ("F", "C"),
-    "inductance": ("H", "L"), "magnetic field": ("T, A/m", "B"), "electric field": ("V/m", "E"),
-    "magnetic flux": ("Wb", "Φ"), "spring constant": ("N/m", "k"), "molar mass": ("g/mol", "M"),
-    "molarity": ("mol/L", "M c"), "moles": ("mol", "n"), "bandwidth": ("bps, Hz", ""),
-    "throughput": ("bps, Hz", ""), "data rate": ("bps", ""), "coefficient": ("", "μ"),
-    "coefficient of friction": ("", "μ"), "coefficient of static friction": ("", "μ"),
-    "coefficient of kinetic friction": ("", "μ"), "refractive index": ("", "n"),
-    "index of refraction": ("", "n"),
+    "force": "N", "friction": "N", "tension": "N", "thrust": "N", "weight": "N, kg",
+    "mass": "kg, g/mol, eV", "acceleration": "m/s^2", "speed": "m/s, Hz, bps", "velocity": "m/s",
+    "distance": "m", "displacement": "m, L", "length": "m, s, bit", "height": "m", "radius": "m",
+    "wavelength": "m", "area": "m^2", "volume": "L", "time": "s", "period": "s", "latency": "s",
+    "delay": "s", "half-life": "s", "frequency": "Hz", "momentum": "kg·m/s", "impulse": "N·s",
+    "energy": "J, J/mol", "work": "J", "heat": "J, J/mol, J/g, K", "power": "W",
+    "pressure": "Pa, kg/m^2", "density": "kg/m^3", "torque": "N·m", "temperature": "K",
+    "entropy": "J/K, J/K/mol, bit", "charge": "C", "current": "A", "voltage": "V",
+    "voltage difference": "V", "voltage drop": "V", "potential difference": "V", "resistance": "Ω",
+    "capacitance": "F", "inductance": "H", "magnetic field": "T, A/m", "electric field": "V/m",
+    "magnetic flux": "Wb", "spring constant": "N/m", "molar mass": "g/mol", "molarity": "mol/L",
+    "moles": "mol", "bandwidth": "bps, Hz", "throughput": "bps, Hz", "data rate": "bps",
+    "coefficient": "", "coefficient of friction": "", "coefficient of static friction": "",
+    "coefficient of kinetic friction": "", "refractive index": "", "index of refraction": "",
 }  # fmt: skip
 _LONGEST_NAME = 4
 # A word before a name that makes it another quantity: angular speed, specific heat.
@@ -39,21 +33,13 @@ _MODIFIERS = word_set(
 )
 
 
-def names() -> list[str]:
-    return list(_MEASURES)
-
-
-def symbols_of(name: str) -> list[str]:
-    return _MEASURES[name][1].split()
-
-
 def usual_unit(name: str) -> str:
-    return _MEASURES[name][0].partition(",")[0]
+    return _MEASURES[name].partition(",")[0]
 
 
 @cache
 def dimensions_of(name: str) -> tuple[Dimension, ...]:
-    units = [read_unit(tokenise(text), 0) for text in _MEASURES[name][0].split(", ")]
+    units = [read_unit(tokenise(text), 0) for text in _MEASURES[name].split(", ")]
     return tuple(unit[0].dimension if unit else DIMENSIONLESS for unit in units)
 
 

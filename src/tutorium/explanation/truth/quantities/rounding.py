@@ -2,15 +2,13 @@
 
 import math
 
+from . import constants
 from .tokens import Number
-
-ROUGH = 0.05
-"""How far "about" reaches, as a share of the value."""
 
 
 def close(first: float, second: float, share: float = 0.0) -> bool:
     return math.isclose(
-        first, second, rel_tol=max(share, 1e-9), abs_tol=1e-12 * (not first * second)
+        first, second, rel_tol=max(share, constants.EXACT), abs_tol=1e-12 * (not first * second)
     )
 
 
@@ -29,7 +27,7 @@ def significant_step(number: Number) -> float:
 def states(written: Number, value: float, *, roughly: bool = False, slack: float = 0.0) -> bool:
     """Whether ``value``, in the unit written, rounds or is cut to the digits written."""
     shown, value = abs(written.value), abs(value)
-    if close(shown, value, max(slack, ROUGH * roughly)):
+    if close(shown, value, max(slack, constants.ROUGH * roughly)):
         return True
     step, coarse = written.step, significant_step(written)
     is_whole = value < 1e15 and close(value, round(value))

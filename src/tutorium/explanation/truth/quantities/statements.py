@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tutorium.explanation.text.markup import Sentence
 from tutorium.explanation.text.stances import Stance
 
+from . import constants
 from .chains import Chain, find_chains
 from .tokens import Number, Token, normalise, tokenise
 
@@ -22,8 +23,6 @@ _OTHER_ARITHMETIC = re.compile(
     re.IGNORECASE,
 )
 _FORMULA = re.compile(r"(?!.*[A-Za-z]{3}|.*\w \()[^=<>≈]+")
-_STANCE_REACH = 3
-_MAX_LENGTH = 1200  # Of one statement; a longer sentence is read in parts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +61,7 @@ def read_statements(sentences: Sequence[Sentence], stances: Sequence[Stance]) ->
     statements = []
     for index, text in enumerate(texts):
         tokens = tokenise(text)
-        recent = slice(max(index - _STANCE_REACH, 0), index + 1)
+        recent = slice(max(index - constants.STANCE_REACH, 0), index + 1)
         statements.append(
             Statement(
                 index,
@@ -93,9 +92,12 @@ def _is_formula(column: str, cell: str) -> bool:
 def _parts(text: str) -> Iterator[str]:
     """Bounds the work on one statement. A cut inside a clause is marked with an unknown sign."""
     start, mark = 0, ""
-    while len(text) - start > _MAX_LENGTH:
-        limit = start + _MAX_LENGTH
-        cut = max(text.rfind(stop, limit - _MAX_LENGTH // 2, limit) for stop in ("; ", ", ", ". "))
+    while len(text) - start > constants.LONGEST_STATEMENT:
+        limit = start + constants.LONGEST_STATEMENT
+        cut = max(
+            text.rfind(stop, limit - constants.LONGEST_STATEMENT // 2, limit)
+            for stop in ("; ", ", ", ". ")
+        )
         end, end_mark = (cut + 1, "") if cut > 0 else (limit, "±")
         yield mark + text[start:end] + end_mark
         start, mark = end, end_mark

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice, product
 
+from . import constants
 from .arithmetic import agree, plain_number
 from .chains import Side
 from .errors import QuantityError, show
 from .expressions import Node, evaluate
 from .statements import Statement, around
 
-_BEFORE, _AFTER = 8, 3
-_MAX_READINGS = 300
 _UNKNOWNS = frozenset("xyznt")
 _CHANGED = re.compile(
     r"doubl|tripl|halv|twice|\bnot \d|n't (?:equal|give|work)|\btry\b|guess", re.IGNORECASE
@@ -20,7 +19,7 @@ _CHANGED = re.compile(
 Values = dict[str, list[Node | None]]  # None: given a value that could not be read.
 
 
-def values_given(statement: Statement) -> Values:
+def _values_given(statement: Statement) -> Values:
     values: Values = {}
     for chain in statement.chains:
         for run in chain.equal_runs():
@@ -48,7 +47,7 @@ def definitions(statement: Statement) -> dict[str, tuple[str, Node]]:
 def check_substitutions(
     statements: list[Statement], source_functions: dict[str, tuple[str, Node]]
 ) -> Iterator[QuantityError]:
-    given = [values_given(statement) for statement in statements]
+    given = [_values_given(statement) for statement in statements]
     functions = dict(source_functions)
     for statement in statements:
         functions |= definitions(statement)
@@ -88,8 +87,8 @@ def _candidates(
 ) -> Values:
     """Every value that each variable might have here, the likeliest first."""
     variables = node.variables()
-    later = around(statements, statement.index, 0, _AFTER)[1:]
-    earlier = around(statements, statement.index, _BEFORE)[::-1]
+    later = around(statements, statement.index, 0, constants.VALUES_AFTER)[1:]
+    earlier = around(statements, statement.index, constants.VALUES_BEFORE)[::-1]
     # In "2x = 8, so x = 5" the value is a step of a working, and it is the one to blame.
     is_given_first = statement.chains[0].sides[0].node != node
     candidates: Values = {}
@@ -123,9 +122,9 @@ def _test(
     roughly = "≈" in statement.text
     readings = [
         node.substitute(dict(zip(options, reading, strict=True)))
-        for reading in islice(product(*options.values()), _MAX_READINGS)
+        for reading in islice(product(*options.values()), constants.MOST_READINGS)
     ]
-    if len(readings) == _MAX_READINGS or any(
+    if len(readings) == constants.MOST_READINGS or any(
         agree(reading, result.node, roughly=roughly, in_base_units=in_base_units)
         for reading in readings
         for in_base_units in (False, True)

@@ -9,11 +9,10 @@ from tutorium.explanation.text import tokens as tokenizer
 from tutorium.explanation.text.wordlists import FUNCTION_WORDS
 from tutorium.explanation.text.wordlists import words as word_set
 
+from . import constants
 from .number_words import CARDINALS, DENOMINATORS, ORDINALS, SCALES
 from .units import Unit, find_unit, involves, is_unit_name
 
-_MAX_DIGITS = 60
-_MAX_UNIT_FACTORS = 6
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ]+")
 _SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢ]+")
 _FRACTIONS = re.compile("(\\d(?: and)?)? ?([¼-¾⅐-⅞])")
@@ -124,7 +123,7 @@ def _is_plain_count(number: Number, first: Token) -> bool:
 
 def _piece(match: re.Match[str]) -> Token:
     text, (start, end) = match[0], match.span()
-    if match.lastgroup == "number" and len(text) <= _MAX_DIGITS:
+    if match.lastgroup == "number" and len(text) <= constants.MOST_DIGITS:
         mantissa, _, exponent = text.lower().replace(",", "").replace(" ", "").partition("e")
         power = int(exponent or 0)
         if abs(power) < 200:
@@ -287,7 +286,7 @@ def read_unit(pieces: list[Token], index: int) -> tuple[Unit, int] | None:
 
 def _extend_unit(pieces: list[Token], index: int, unit: Unit) -> tuple[Unit, int]:
     divided = False
-    for _ in range(_MAX_UNIT_FACTORS):
+    for _ in range(constants.MOST_UNIT_FACTORS):
         last, joint = pieces[index - 1], token_at(pieces, index)
         divides = joint.lower in {"/", "per"} or (
             joint.lower in {"a", "an", "each", "every"}

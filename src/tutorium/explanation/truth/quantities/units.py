@@ -68,14 +68,12 @@ class Unit:
     dimension: Dimension = DIMENSIONLESS
     offset: float = 0.0
     slack: float = 0.0
-    leading_factor: float = 1.0  # Of the first unit named: the cent in "cents per pound".
 
     def times(self, other: "Unit", power: float = 1) -> "Unit":
         return Unit(
             self.factor * other.factor**power,
             combine(self.dimension, other.dimension, power),
             slack=max(self.slack, other.slack),
-            leading_factor=self.leading_factor,
         )
 
 
@@ -118,4 +116,4 @@ def _unit(name: str) -> Unit:
     powers = dict(one.unit_items())
     dimension = tuple(float(powers.get(base, 0)) for base in _BASES)
     factor = one.magnitude - zero.magnitude
-    return Unit(factor, dimension, zero.magnitude, _SLACK.get(name, 0.0), factor)
+    return Unit(factor, dimension, zero.magnitude, _SLACK.get(name, 0.0))

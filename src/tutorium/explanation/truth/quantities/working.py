@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from . import constants
 from .arithmetic import agree
 from .errors import QuantityError, show
 from .expressions import Node, evaluate
@@ -12,9 +13,7 @@ from .rounding import close
 from .statements import Statement
 from .tokens import Number
 
-_MOST_STATEMENTS_BETWEEN = 3
 _TRIES = re.compile(r"\b(?:try|guess|check|test|substitut\w+|plug|put|at|when|if|for|with)\b", re.I)
-_TRIAL_REACH = 20
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,8 @@ def check_workings(statements: list[Statement]) -> Iterator[QuantityError]:
     for step in _steps(statements):
         steps = workings.setdefault(step.variable, [])
         is_far = (
-            steps and step.statement.index - steps[-1].statement.index > _MOST_STATEMENTS_BETWEEN
+            steps
+            and step.statement.index - steps[-1].statement.index > constants.MOST_BETWEEN_STEPS
         )
         if is_far or step.statement.other_arithmetic:
             steps.clear()
@@ -62,7 +62,7 @@ def check_workings(statements: list[Statement]) -> Iterator[QuantityError]:
             steps.append(step)
         else:
             given = step.statement
-            if not _TRIES.search(step.statement.before(step.start, _TRIAL_REACH)):
+            if not _TRIES.search(step.statement.before(step.start, constants.TRIAL_REACH)):
                 yield from _first_wrong([*steps, step])
             steps.clear()
 
