@@ -1,3 +1,4 @@
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -25,6 +26,11 @@ def test_columns_are_entailment_neutral_contradiction(role):
 def test_probabilities_are_near_those_of_transformers(models):
     recorded = [0.00109, 0.993595, 0.005316]
     np.testing.assert_allclose(models.nli.predict([FAR_PAIR])[0], recorded, atol=0.01)
+
+
+def test_every_processor_gives_the_recorded_bits(models):
+    states = models.nli.read(PAIRS[:1])[0, 3:]
+    assert zlib.crc32(states.tobytes()) == 2547304303
 
 
 def test_batch_mates_threads_and_callers_change_no_bit(models):
