@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -97,3 +99,13 @@ def test_the_report_shows_each_excerpt_with_its_graph_and_text_stays_text(folder
     assert "© 2024 The School" in page
     assert "<script" not in page
     assert "<img" not in page
+
+
+def test_plain_ingesting_loads_neither_the_simulator_nor_a_model():
+    command = [sys.executable, "-X", "importtime", "-m", "tutorium", "ingest", "notes.md"]
+    run = subprocess.run(
+        [*command, "--out", "out.jsonl"], capture_output=True, text=True, check=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "tutorium.course.cutting" in imported
+    assert not imported & {"numba", "onnxruntime"}

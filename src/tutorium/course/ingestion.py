@@ -9,13 +9,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tutorium.course import records
 from tutorium.course.document import Document, Reason
 from tutorium.course.excerpt import Excerpt, canonical_difficulty
 from tutorium.course.key_writing import KeyWriter, key_of, stored_keys
-from tutorium.course.matching import SkillMatcher
 from tutorium.course.readers import BY_SUFFIX, read_document
 from tutorium.course.report import render_report
 from tutorium.course.results import FileResult, Ingestion, KeyReport
@@ -28,12 +27,15 @@ from tutorium.explanation.backends import Models
 from tutorium.explanation.concepts import build_graph
 from tutorium.explanation.source import check_source
 from tutorium.explanation.subjects import canonical_subject
-from tutorium.student import Curriculum, Population
 from tutorium.support.checks import validated
 from tutorium.support.files import StrPath
 from tutorium.support.journal import Journal, digest
 from tutorium.support.outputs import Kind, Outputs
 from tutorium.support.progress import progress_bar
+
+if TYPE_CHECKING:
+    from tutorium.course.matching import SkillMatcher
+    from tutorium.student import Curriculum, Population
 
 COURSE = Kind.rows(
     "a course from `tutorium ingest`",
@@ -52,8 +54,8 @@ def ingest(
     subject: str | None = None,
     topic: str | None = None,
     difficulty: str | int | None = None,
-    students: StrPath | Population | None = None,
-    curriculum: StrPath | Curriculum | None = None,
+    students: "StrPath | Population | None" = None,
+    curriculum: "StrPath | Curriculum | None" = None,
     corrections: StrPath | None = None,
     report: StrPath | None = None,
     keys: KeyWriter | None = None,
@@ -89,7 +91,11 @@ def ingest(
         if path.suffix == ".html" and path.is_file() and _is_report(path):
             sources.skipped[name] = "an earlier run's report"
             del sources.files[name]
-    matcher = SkillMatcher.of(students, curriculum, corrections, models)
+    matcher = None
+    if any(each is not None for each in (students, curriculum, corrections)):
+        from tutorium.course.matching import SkillMatcher  # it loads the simulator's compiler
+
+        matcher = SkillMatcher.of(students, curriculum, corrections, models)
     settings = [
         each for each in (students, curriculum, corrections) if isinstance(each, str | PathLike)
     ]
@@ -142,7 +148,7 @@ def _is_report(path: Path) -> bool:
 
 
 def _read_all(
-    sources: Sources, labels: dict[str, str | None], matcher: SkillMatcher | None
+    sources: Sources, labels: dict[str, str | None], matcher: "SkillMatcher | None"
 ) -> Ingestion:
     results = [FileResult(name, error=cause) for name, cause in sources.unreadable.items()]
     owners: dict[str, str] = {}

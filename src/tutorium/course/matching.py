@@ -104,11 +104,9 @@ class SkillMatcher:
         curriculum: StrPath | Curriculum | None,
         corrections: StrPath | None,
         models: Models | None = None,
-    ) -> "SkillMatcher | None":
+    ) -> "SkillMatcher":
         if students is None and curriculum is None:
-            if corrections is not None:
-                raise InputError("--corrections needs --students or --curriculum")
-            return None
+            raise InputError("--corrections needs --students or --curriculum")
         own = None if students is None else load_population(students).curriculum
         return cls(load_curriculum(own if curriculum is None else curriculum), corrections, models)
 
