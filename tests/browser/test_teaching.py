@@ -76,6 +76,7 @@ def test_a_hidden_student_shows_only_answers(visit):
     press(page, "Teach")
     correct = Episode("hidden_student", 3).step(ACTION).info["correct"]
     expect(shown(page, ".tile .value")).to_have_text([f"{correct:d}/1"] + ["?"] * 24)
+    expect(shown(page, ".legend")).to_have_text("You not finished")
     page.get_by_role("radio", name="Calculus").check()
     expect(shown(page, ".chosen")).to_have_text("Calculus builds on trigonometry")
     for strategy in ("Introduce", "Reinforce"):

@@ -79,8 +79,8 @@ function legend(lines, target) {
       "li",
       { "--colour": colourOf({ colour }) },
       `${name} `,
-      html("b", {}, score?.toFixed(done ? digits : 2) ?? "?"),
-      !done && score !== undefined && html("span", { class: "note" }, " so far"),
+      score !== undefined && html("b", {}, score.toFixed(done ? digits : 2)),
+      !done && html("span", { class: "note" }, score === undefined ? "not finished" : " so far"),
       done && finals.length > 1 && score === finals[0] && [" ", badge("good", title)],
     ),
   );
