@@ -1,9 +1,13 @@
 """Speed and memory of the simulator through Gymnasium, against CartPole in the same run.
 
 python -m benchmarks.simulator
+
+It counts CPU time on one thread, which other work disturbs least. `--threads` adds the wall time
+on every core, which means something only on an idle machine.
 """
 
 import argparse
+import math
 import os
 import statistics
 import time
@@ -14,56 +18,45 @@ from itertools import cycle
 import gymnasium
 import numpy as np
 
-from tutorium.tutoring import TASKS
-
 OURS, PEER = "tutorium:AdaptiveTutor-v0", "CartPole-v1"
-BATCH = 4096
+TARGETS = {4096: 1.5, 65_536: 1.0}  # by batch size, in times CartPole's speed
+SPECIFIED = ("single_subject_mastery", "multi_subject_balance", "long_term_retention")
 MANY = 1_000_000
-# Whole episodes of every task, so that each round pays its share of resets.
-STEPS_A_ROUND = 810
+STEPS_A_ROUND = 50  # at least
+SINGLE_STEPS = 2025
 
 Round = Callable[[], float]
 
 
-def batch_round(name: str, size: int = BATCH, steps: int = STEPS_A_ROUND, **options) -> Round:
+def batch_round(name: str, size: int, clock=time.process_time, **options) -> Round:
     envs = gymnasium.make_vec(name, size, vectorization_mode="vector_entry_point", **options)
     envs.reset(seed=0)
     envs.action_space.seed(0)
     actions = cycle([envs.action_space.sample() for _ in range(16)])
+    # Whole episodes, so that each round pays its share of resets.
+    episode = envs.scenario.max_steps + 1 if name == OURS else 1
+    steps = math.ceil(STEPS_A_ROUND / episode) * episode
 
     def run() -> float:
-        start = time.perf_counter()
+        start = clock()
         for _ in range(steps):
             envs.step(next(actions))
-        return (time.perf_counter() - start) / (steps * size)
+        return (clock() - start) / (steps * size)
 
     return run
 
 
-def single_round(name: str, steps: int = 10 * STEPS_A_ROUND, **options) -> Round:
+def single_round(name: str, steps: int = SINGLE_STEPS, **options) -> Round:
     env = gymnasium.wrappers.Autoreset(gymnasium.make(name, **options))
     env.reset(seed=0)
     env.action_space.seed(0)
     actions = [env.action_space.sample() for _ in range(steps)]
 
     def run() -> float:
-        start = time.perf_counter()
+        start = time.process_time()
         for action in actions:
             env.step(action)
-        return (time.perf_counter() - start) / steps
-
-    return run
-
-
-def copy_round(task: str) -> Round:
-    """The limit: a new array of observations at each step, and nothing else."""
-    observations, _ = gymnasium.make_vec(OURS, BATCH, task=task).reset(seed=0)
-
-    def run() -> float:
-        start = time.perf_counter()
-        for _ in range(STEPS_A_ROUND):
-            observations.copy(order="K")
-        return (time.perf_counter() - start) / (STEPS_A_ROUND * BATCH)
+        return (time.process_time() - start) / steps
 
     return run
 
@@ -77,39 +70,33 @@ def medians(rounds: dict[str, Round], repeats: int) -> dict[str, float]:
     return {name: statistics.median(values[1:]) for name, values in times.items()}
 
 
-def report_speed(task: str, repeats: int) -> None:
-    seconds = medians(
-        {
-            "peer": batch_round(PEER),
-            "default": batch_round(OURS, task=task),
-            "one thread": batch_round(OURS, task=task, threads=1),
-            "all threads": batch_round(OURS, task=task, threads=os.cpu_count()),
-            "copy": copy_round(task),
-            "single peer": single_round(PEER),
-            "single": single_round(OURS, task=task),
-        },
-        repeats,
-    )
-    print(task)
-    for name in ("default", "one thread", "all threads"):
-        print(
-            f"  batch of {BATCH}, {name}: {1e-6 / seconds[name]:.1f} M steps/s, "
-            f"{seconds['peer'] / seconds[name]:.2f}x NumPy CartPole's speed, "
-            f"{seconds[name] / seconds['copy']:.1f}x the time of copying the observations"
-        )
-    print(
-        f"  one environment: {1e-3 / seconds['single']:.0f} k steps/s, "
-        f"{seconds['single peer'] / seconds['single']:.2f}x CartPole's speed"
-    )
+def report(title: str, rounds: dict[str, Round], repeats: int) -> None:
+    seconds = medians(rounds, repeats)
+    peer = seconds.pop(PEER)
+    print(f"{title}; CartPole makes {1e-6 / peer:.3g} M steps/s")
+    for name, value in seconds.items():
+        print(f"  {name}: {1e-6 / value:.3g} M steps/s, {peer / value:.2f}x CartPole's speed")
 
 
-def report_threads(repeats: int) -> None:
-    size, counts = 16 * BATCH, sorted({1, os.cpu_count() or 1})
-    rounds = {f"{n} threads": batch_round(OURS, size, 84, threads=n) for n in counts}
-    seconds = medians(rounds | {"peer": batch_round(PEER, size, 84)}, repeats)
-    for name in rounds:
-        ratio = seconds["peer"] / seconds[name]
-        print(f"batch of {size}, {name}: {1e-6 / seconds[name]:.1f} M steps/s, {ratio:.2f}x")
+def report_batches(size: int, repeats: int) -> None:
+    rounds = {PEER: batch_round(PEER, size)}
+    for task in (*SPECIFIED, "hidden_student"):
+        rounds[task] = batch_round(OURS, size, task=task, threads=1)
+    report(f"batch of {size}, target {TARGETS[size]}x but for hidden_student", rounds, repeats)
+
+
+def report_singles(repeats: int) -> None:
+    rounds = {task: single_round(OURS, task=task) for task in (*SPECIFIED, "hidden_student")}
+    report("one environment, target 1x", {PEER: single_round(PEER)} | rounds, repeats)
+
+
+def report_threads(size: int, repeats: int) -> None:
+    rounds = {PEER: batch_round(PEER, size, time.perf_counter)}
+    for task in SPECIFIED:
+        for threads in sorted({1, os.cpu_count() or 1}):
+            options = {"task": task, "threads": threads}
+            rounds[f"{task}, {threads=}"] = batch_round(OURS, size, time.perf_counter, **options)
+    report(f"batch of {size}, wall time", rounds, repeats)
 
 
 def report_memory(task: str) -> None:
@@ -130,11 +117,14 @@ def report_memory(task: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--threads", action="store_true", help="also time every core")
     options = parser.parse_args()
-    print("targets: at least 1x CartPole's speed; under 2,000 bytes a student")
-    for task in TASKS:
-        report_speed(task, options.repeats)
-    report_threads(options.repeats)
+    for size in TARGETS:
+        report_batches(size, options.repeats)
+        if options.threads:
+            report_threads(size, options.repeats)
+    report_singles(options.repeats)
+    print("memory, target under 2,000 bytes a student")
     for task in ("single_subject_mastery", "hidden_student"):
         report_memory(task)
 

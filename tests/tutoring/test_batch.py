@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 from tutorium.errors import EpisodeStateError, InputError
 from tutorium.student import PRESETS, Curriculum
 from tutorium.tutoring import TASKS, Action, Batch, Episode, Scenario
+from tutorium.tutoring.vectors import LARGEST_CACHED
 from tutorium.tutors.base import as_vector
 
 curricula = st.lists(st.integers(1, 7), min_size=1, max_size=4).map(
@@ -39,6 +42,44 @@ def test_an_episode_is_the_same_alone_and_in_any_batch(scenario, size, threads, 
         assert np.abs(rewards).max() <= 1
         assert 0 < batch.masteries.min() <= batch.masteries.max() < 1
     assert batch.scores()[index] == episode.grade()["score"]
+
+
+@settings(max_examples=20)
+@given(scenarios, st.integers(16, 50), st.integers(0, 2**32))
+def test_neighbours_that_restart_or_wait_change_nothing(scenario, size, seed):
+    random = np.random.default_rng(seed)
+    batch, alone = Batch(scenario, size), [Batch(scenario, 1) for _ in range(size)]
+    batch.reset(range(size))
+    for index, each in enumerate(alone):
+        each.reset([index])
+    for step in range(scenario.max_steps + 4):
+        if step < 3:
+            chosen = random.random(size) < 0.2
+            batch.reset(only=chosen)
+            for index in np.flatnonzero(chosen):
+                alone[index].reset()
+        codes, autoreset = random.integers(scenario.action_count, size=size), random.random() < 0.7
+        results = [each.step(codes[[i]], autoreset=autoreset) for i, each in enumerate(alone)]
+        for part, together in enumerate(batch.step(codes, autoreset=autoreset)):
+            assert np.array_equal(together, [result[part][0] for result in results])
+    assert batch.scores().tolist() == [each.scores().item() for each in alone]
+
+
+@pytest.mark.parametrize("task", ["long_term_retention", "hidden_student"])
+@pytest.mark.parametrize("size", [LARGEST_CACHED + 5, 2 * LARGEST_CACHED])
+def test_a_batch_that_is_written_past_the_cache_ends_as_a_small_one_does(task, size):
+    large, small = Batch(Scenario(task), size, threads=3), Batch(Scenario(task), 40)
+    assert np.array_equal(large.reset(range(size))[-40:], small.reset(range(size - 40, size)))
+    for codes in np.random.default_rng(0).integers(900, size=(3, size)):
+        for many, few in zip(large.step(codes), small.step(codes[-40:]), strict=True):
+            assert np.array_equal(many[-40:], few)
+
+
+def test_a_copy_of_a_batch_goes_on_by_itself():
+    batch = Batch(Scenario(), 50, threads=2)
+    batch.reset(range(50))
+    twin, codes = copy.deepcopy(batch), np.arange(50)
+    assert np.array_equal(batch.step(codes).observations, twin.step(codes).observations)
 
 
 def test_a_finished_episode_waits_while_the_others_go_on():

@@ -1,4 +1,3 @@
-import copy
 import os
 import subprocess
 import sys
@@ -9,16 +8,15 @@ from functools import partial
 
 import pytest
 
-from tutorium.tutoring.step_threads import StepThreads
+from tutorium.tutoring import step_threads
+from tutorium.tutoring.step_threads import run_together
 
 
-@pytest.mark.parametrize("pause", [0, 0.0002, 0.002])
-def test_each_job_is_done_once_before_run_returns_whether_helpers_watch_or_sleep(pause):
-    step_threads, done = StepThreads(), Counter()
+def test_each_job_is_done_once_before_the_run_returns():
+    done = Counter()
     for step in range(1, 200):
-        step_threads.run([partial(done.update, [job]) for job in range(4)])
+        run_together([partial(done.update, [job]) for job in range(4)])
         assert done == dict.fromkeys(range(4), step)
-        time.sleep(pause)
 
 
 def test_jobs_run_side_by_side_and_a_slow_one_is_waited_for():
@@ -29,18 +27,17 @@ def test_jobs_run_side_by_side_and_a_slow_one_is_waited_for():
         time.sleep(0.05)
         finished.append(threading.get_ident())
 
-    StepThreads().run([together.wait, slow])
+    run_together([together.wait, slow])
     assert len(finished) == 1
     assert finished[0] != threading.get_ident()
 
 
-def test_a_helpers_error_reaches_the_caller_and_a_copy_of_the_crew_works():
-    step_threads, done = StepThreads(), []
+def test_a_threads_error_reaches_the_caller_and_the_next_run_works():
+    done = []
     with pytest.raises(ZeroDivisionError):
-        step_threads.run([partial(time.sleep, 0.01), lambda: 1 / 0])
-    for each in (step_threads, copy.deepcopy(step_threads)):
-        each.run([partial(done.append, 1)] * 2)
-    assert done == [1] * 4
+        run_together([partial(time.sleep, 0.01), lambda: 1 / 0])
+    run_together([partial(done.append, 1)] * 2)
+    assert done == [1] * 2
 
 
 @pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
@@ -57,15 +54,13 @@ def test_no_job_outlives_a_run_that_fails(error):
         finished.append(True)
 
     with pytest.raises(error):
-        StepThreads().run([fail, slow])
+        run_together([fail, slow])
     assert finished
 
 
 PRELUDE = """
 import os, signal, threading, time
-from tutorium.tutoring.step_threads import StepThreads
-
-step_threads = StepThreads()
+from tutorium.tutoring.step_threads import run_together
 
 def in_a_fork(work):
     if os.fork() == 0:
@@ -85,23 +80,11 @@ def assert_done(script):
 
 
 @needs_fork
-def test_a_child_forked_just_after_the_first_run_can_compile():
+def test_a_child_forked_after_a_run_gets_threads_of_its_own():
     assert_done("""
-import numba
-numba.njit(lambda: 0)()
-step_threads.run([lambda: time.sleep(0.002), int])
-in_a_fork(numba.njit(lambda: 1))
-""")
-
-
-@needs_fork
-def test_a_child_forked_while_helpers_watch_gets_helpers_of_its_own():
-    assert_done("""
-help_once = step_threads._help
-step_threads._help = lambda: (help_once(), time.sleep(0.5))
-step_threads.run([int, int])
+run_together([int, int])
 together = threading.Barrier(2, timeout=5)
-in_a_fork(lambda: step_threads.run([together.wait] * 2))
+in_a_fork(lambda: run_together([together.wait] * 2))
 """)
 
 
@@ -109,7 +92,7 @@ def test_a_thread_that_outlives_the_main_one_does_the_jobs_itself():
     assert_done("""
 def late():
     threading.main_thread().join()
-    step_threads.run([int, lambda: print("done")])
+    run_together([int, lambda: print("done")])
 
 threading.Thread(target=late).start()
 """)
@@ -119,9 +102,9 @@ def test_an_interrupt_in_a_job_that_the_caller_took_over_drops_the_rest(monkeypa
     def interrupt():
         raise KeyboardInterrupt
 
-    step_threads, done = StepThreads(), []
-    monkeypatch.setattr(step_threads, "_help", int)
+    done = []
+    monkeypatch.setattr(step_threads, "_help", lambda job, result: None)
     with pytest.raises(KeyboardInterrupt):
-        step_threads.run([int, interrupt, partial(done.append, "stale")])
-    step_threads.run([int, partial(done.append, "fresh")])
+        run_together([int, interrupt, partial(done.append, "stale")])
+    run_together([int, partial(done.append, "fresh")])
     assert done == ["fresh"]

@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
 # Every file whose functions or constants end up inside compiled code.
 _SOURCES = (
-    *(f"student/{name}" for name in ("dynamics", "exp_log", "formulas", "randomness", "state")),
+    *(f"student/{name}" for name in ("columns", "dynamics", "exp_log", "formulas", "lanes")),
+    *(f"student/{name}" for name in ("randomness", "state")),
     *(f"tutoring/{name}" for name in ("kernel", "measures", "rewards", "state", "vectors")),
 )
 # Likewise for the tutors' compiled code, which the simulator's does not depend on.
@@ -35,10 +39,7 @@ def _compile(function: Function, **options: bool) -> Function:
     function.__qualname__ += "_" + _source_digest(
         function.__module__.startswith("tutorium.tutors.")
     )
-    decorate = numba.njit(
-        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options
-    )
-    dispatcher = decorate(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS, **options)(function)
     with suppress(RuntimeError):  # no writable folder: compile once a process instead
         dispatcher.enable_caching()
     return cast(Function, dispatcher)
@@ -56,6 +57,11 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Like `compiled`, and copied into its callers, whose loops can then be vectorised."""
     return _compile(function, forceinline=True)
+
+
+def internal(function: Function) -> Function:
+    """Like `inlined`, for what only compiled code calls, which spares compiling a way in."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 def specialised(function: Function, *arguments: object) -> Function:

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from tutorium.student.compiled import inlined
+from tutorium.student.lanes import viewed
 
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _LOG2_E = 1.4426950408889634
@@ -36,17 +37,17 @@ def exp(x: float) -> float:
     middle = c[6] + c[7] * r + (c[8] + c[9] * r) * r2
     high = c[10] + c[11] * r + (c[12] + c[13] * r) * r2
     series = 1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))
-    power = np.int64((np.float64(rounded).view(np.int64) + _BIAS) << _MANTISSA_BITS)
-    return series * float(power.view(np.float64))
+    power: float = viewed((viewed(rounded, np.int64) + _BIAS) << _MANTISSA_BITS, np.float64)
+    return series * power
 
 
 @inlined
 def log(x: float) -> float:
     """log x = k log 2 + 2 atanh((m − 1) / (m + 1)), with x = 2^k m. For normal, positive x."""
-    bits = np.float64(x).view(np.int64)
+    bits = viewed(x, np.int64)
     whole = (bits - _ROOT_HALF_BITS) >> _MANTISSA_BITS
-    k = float(np.int64(whole + _ROUNDER_BITS).view(np.float64)) - _ROUNDER
-    m = float(np.int64(bits - (whole << _MANTISSA_BITS)).view(np.float64))
+    k: float = viewed(whole + _ROUNDER_BITS, np.float64) - _ROUNDER
+    m: float = viewed(bits - (whole << _MANTISSA_BITS), np.float64)
     s = (m - 1.0) / (m + 1.0)
     c, z = _ATANH_SERIES, s * s
     z2 = z * z

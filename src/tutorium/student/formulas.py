@@ -4,6 +4,7 @@ import math
 
 from tutorium.student.compiled import inlined
 from tutorium.student.exp_log import exp, log
+from tutorium.student.lanes import where
 
 VIDEO, PRACTICE, QUIZ, REVISION = range(4)
 EASY, MEDIUM, HARD = range(3)
@@ -125,7 +126,7 @@ def strategy_fit(strategy: int, mastery: float, since_visit: float) -> float:
     introduce = 0.6 + 0.4 * (mastery < NEW_BELOW)
     reinforce = 1.0 - 0.3 * (mastery < NEW_BELOW) - 0.1 * (mastery > SECURE_ABOVE)
     spaced = 0.5 + 0.5 * (since_visit >= DUE_AFTER)
-    return introduce if strategy == INTRODUCE else reinforce if strategy == REINFORCE else spaced
+    return where(strategy == INTRODUCE, introduce, where(strategy == REINFORCE, reinforce, spaced))
 
 
 @inlined

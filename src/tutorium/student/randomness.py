@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutorium.student.compiled import inlined
+from tutorium.student.lanes import Who, converted
 
 Streams = NDArray[np.uint64]
 
@@ -23,27 +24,29 @@ def scramble(bits: np.uint64) -> np.uint64:
 
 
 @inlined
-def draw_bits(streams: Streams, index: int) -> np.uint64:
-    streams[index] += _INCREMENT
-    return scramble(streams[index])
+def draw_bits(streams: Streams, who: Who) -> np.uint64:
+    streams[who] += _INCREMENT
+    return scramble(streams[who])
 
 
 @inlined
-def draw_uniform(streams: Streams, index: int) -> float:
-    return float(np.int64(draw_bits(streams, index) >> np.uint64(11))) * 2.0**-53
+def draw_uniform(streams: Streams, who: Who) -> float:
+    whole: int = converted(draw_bits(streams, who) >> np.uint64(11), np.int64)
+    return whole * 2.0**-53
 
 
 @inlined
-def draw_bell(streams: Streams, index: int) -> float:
+def draw_bell(streams: Streams, who: Who) -> float:
     """Nearly a standard normal, with no outlier past 3.5: the sum of four uniform draws."""
-    bits = draw_bits(streams, index)
+    bits = draw_bits(streams, who)
     total = (
         (bits & _QUARTER)
         + ((bits >> np.uint64(16)) & _QUARTER)
         + ((bits >> np.uint64(32)) & _QUARTER)
         + (bits >> np.uint64(48))
     )
-    return float(np.int32(np.int64(total) - _BELL_MEAN)) * _BELL_SCALE
+    centred: int = converted(converted(total, np.int64) - _BELL_MEAN, np.int32)
+    return centred * _BELL_SCALE
 
 
 def bits_at(seeds: NDArray[np.uint64], position: int) -> NDArray[np.uint64]:

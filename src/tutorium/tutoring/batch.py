@@ -13,21 +13,20 @@ from numpy.typing import ArrayLike, NDArray
 from tutorium.core.seeds import checked_seed
 from tutorium.errors import EpisodeStateError, InputError
 from tutorium.student.compiled import specialised
-from tutorium.student.state import CLOCK, MASTERY, Floats
+from tutorium.student.lanes import LANES
+from tutorium.student.state import CLOCK, MASTERY, Floats, by_student
 from tutorium.support.checks import whole_number
 from tutorium.tutoring import kernel
 from tutorium.tutoring.actions import Codes
-from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT, new_scratch
+from tutorium.tutoring.kernel import RESTART, UNTAUGHT, WAIT
 from tutorium.tutoring.scenario import Scenario
-from tutorium.tutoring.state import MEAN_MASTERY, SCORE, empty_state
-from tutorium.tutoring.step_threads import MAX_THREADS, StepThreads
-from tutorium.tutoring.vectors import Vectors
+from tutorium.tutoring.state import MEAN, SCORE, empty_state, new_measured
+from tutorium.tutoring.step_threads import MAX_THREADS, run_together
+from tutorium.tutoring.vectors import Vectors, empty_vectors
 
 MAX_BATCH = 50_000_000
 # Below this, waking a thread costs more than the thread saves.
-EPISODES_A_THREAD = 2048
-# The calling thread steps about this many episodes in the time that another takes to start.
-_HEAD_START = 384
+EPISODES_A_THREAD = 8192
 
 
 class Transition(NamedTuple):
@@ -42,7 +41,8 @@ class Transition(NamedTuple):
 def _kernel() -> Callable[..., None]:
     """Every scenario's arrays have the same types, and checking them would double a lone step."""
     scenario = Scenario()
-    world = (scenario.parameters, scenario.rules, empty_state(1, scenario.rules), new_scratch(1))
+    rules = scenario.rules
+    world = (scenario.parameters, rules, empty_state(1, rules), new_measured(rules))
     outputs = (np.empty((0, 1), np.float32), np.empty(1))
     return specialised(
         kernel.advance, *world, 0, 1, np.zeros(1, np.int64), False, 1.0, 0.0, *outputs
@@ -50,10 +50,9 @@ def _kernel() -> Callable[..., None]:
 
 
 def _shares(size: int, threads: int) -> Iterable[tuple[int, int]]:
-    """Where each thread starts and stops. The caller's comes first, and is the largest."""
-    extra = min(_HEAD_START, size // 4)
-    ends = [extra + (size - extra) * part // threads for part in range(1, threads + 1)]
-    return pairwise([0, *ends])
+    """Where each thread starts and stops, without dividing a group."""
+    groups = size // LANES
+    return pairwise([*(groups * part // threads * LANES for part in range(threads)), size])
 
 
 class Batch:
@@ -67,8 +66,8 @@ class Batch:
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.state = empty_state(size, scenario.rules)
         self.state.next_seeds[:size] = np.frombuffer(secrets.token_bytes(8 * size), np.uint64)
-        self._parts = [(new_scratch(size), *part) for part in _shares(self.size, self.threads)]
-        self._step_threads = StepThreads()
+        shares = _shares(self.size, self.threads)
+        self._parts = [(new_measured(scenario.rules), *share) for share in shares]
         self.started = False
 
     def reset(
@@ -134,12 +133,12 @@ class Batch:
     @property
     def masteries(self) -> Floats:
         """The true mastery by episode and topic, for reports. Tutors get observations instead."""
-        return self.state.students.memory[MASTERY, :, : self.size].T.copy()
+        return by_student(self.state.students.blocks[MASTERY])[:, : self.size].T.copy()
 
     @property
     def mean_masteries(self) -> Floats:
         """The true mean mastery of the scored topics, likewise for reports."""
-        return self.state.summary[MEAN_MASTERY, : self.size].copy()
+        return self.state.summary[MEAN, : self.size].copy()
 
     @property
     def steps(self) -> NDArray[np.int64]:
@@ -156,7 +155,7 @@ class Batch:
         if not self.started:
             raise EpisodeStateError("no episode has started; call reset first")
         scenario, size = self.scenario, self.size
-        vectors = np.empty((scenario.vector_size * observe, size), np.float32)
+        vectors = empty_vectors(scenario.vector_size * observe, size)
         rewards = np.empty(size)
         world = (scenario.parameters, scenario.rules, self.state)
         step = (codes, autoreset, 1.0, 0.0, vectors, rewards)
@@ -164,8 +163,8 @@ class Batch:
         if self.threads == 1:
             advance(*world, *self._parts[0], *step)
         else:
-            self._step_threads.run([partial(advance, *world, *part, *step) for part in self._parts])
-        return Transition(vectors.T, rewards, self.done)
+            run_together([partial(advance, *world, *part, *step) for part in self._parts])
+        return Transition(vectors[:, :size].T, rewards, self.done)
 
 
 class LoneBatch(Batch):
@@ -194,6 +193,11 @@ class LoneBatch(Batch):
             self.state.next_seeds[0] = checked_seed(seed)
         self.started, self.state.done[0] = True, False
         self.step_alone(RESTART)
+
+    def measured(self) -> list[float]:
+        """The measures that were taken last, and then the subjects' means."""
+        values: list[float] = self._parts[0][0][0, :, 0].tolist()
+        return values
 
     def vector(self) -> Vectors:
         """The observation after the last `step_alone` or `reset_alone`."""

@@ -87,20 +87,18 @@ class Episode(BaseEpisode):
         vitals = state.students.vitals[:, 0].tolist()
         observation = super().observation()
         if self.scenario.task.hidden:
-            for name, values in zip(HISTORY, state.history[:, :, 0].tolist(), strict=True):
+            for name, values in zip(HISTORY, state.history[:, 0, :, 0].tolist(), strict=True):
                 observation[name] = self.scenario.curriculum.by_subject(values)
         else:
-            summary = state.summary[:, 0].tolist()
+            means = self._batch.measured()[SUBJECT_MEANS:]
             subjects = self.scenario.curriculum.subjects
-            masteries = state.students.memory[MASTERY, :, 0].tolist()
+            masteries = state.students.blocks[MASTERY, 0, :, 0].tolist()
             observation["masteries"] = self.scenario.curriculum.by_subject(masteries)
-            observation["subject_masteries"] = dict(
-                zip(subjects, summary[SUBJECT_MEANS:], strict=True)
-            )
+            observation["subject_masteries"] = dict(zip(subjects, means, strict=True))
             observation["overall_mastery"] = sum(masteries) / len(masteries)
             observation["engagement"] = vitals[ENGAGEMENT]
             observation["fatigue"] = vitals[FATIGUE]
-        since_visit = (self.steps - state.students.last_visit[:, 0]).tolist()
+        since_visit = (self.steps - state.students.last_visit[0, :, 0]).tolist()
         observation["time_since_last_visit"] = self.scenario.curriculum.by_subject(since_visit)
         observation["last_action"] = dict(vars(last)) if last else None
         observation["last_correct"] = bool(vitals[CORRECT]) if last else None
@@ -111,7 +109,7 @@ class Episode(BaseEpisode):
         if self.scenario.task.hidden:
             del snapshot["seed"]
             return snapshot
-        peaks = self._batch.state.students.memory[PEAK, :, 0].tolist()
+        peaks = self._batch.state.students.blocks[PEAK, 0, :, 0].tolist()
         return snapshot | {"peak_masteries": self.scenario.curriculum.by_subject(peaks)}
 
     @property
@@ -125,8 +123,8 @@ class Episode(BaseEpisode):
 
     def components(self) -> dict[str, float]:
         self.score  # noqa: B018 (it refuses a hidden student, and brings the measures up to date)
-        summary = self._batch.state.summary[:, 0].tolist()
-        return {name: summary[MEASURES.index(name)] for name in self.scenario.task.weights}
+        measured = self._batch.measured()
+        return {name: measured[MEASURES.index(name)] for name in self.scenario.task.weights}
 
     def bounds(self) -> dict[str, tuple[float, float]]:
         return {"return": (-self.max_steps, self.max_steps)}
@@ -139,12 +137,11 @@ class Episode(BaseEpisode):
     def _reward_components(self, reward: float) -> dict[str, float]:
         if self.scenario.task.hidden:
             return dict.fromkeys(rewards.COMPONENTS, 0.0) | {"learning_gain": reward}
-        state = self._batch.state
-        vitals = state.students.vitals[:, 0].tolist()
+        vitals = self._batch.state.students.vitals[:, 0].tolist()
         values = rewards.components(
             vitals[GAIN],
             vitals[ENGAGEMENT],
-            state.summary.item(BALANCE, 0),
+            self._batch.measured()[BALANCE],
             vitals[LOST] / max(len(self.scenario.curriculum.topics) - 1, 1),
             self.steps / self.scenario.max_steps,
         )

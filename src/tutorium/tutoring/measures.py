@@ -1,16 +1,17 @@
-"""What the tasks' scores are made of. Each function fills rows of `summary` for some episodes."""
+"""What the tasks' scores are made of."""
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tutorium.student import formulas
-from tutorium.student.compiled import compiled, inlined
+from tutorium.student.columns import Column, prefetch
+from tutorium.student.compiled import internal
+from tutorium.student.lanes import Who, converted, for_each, where
 from tutorium.student.state import (
     CLOCK,
     FORGETTING_RATE,
-    LASTING,
-    LEARNED,
-    MASTERY,
-    PEAK,
-    Floats,
     Parameters,
+    Student,
 )
 from tutorium.tutoring.state import (
     ALL_SECURE,
@@ -19,152 +20,115 @@ from tutorium.tutoring.state import (
     MEAN_MASTERY,
     MIN_SUBJECT,
     RETENTION_RATE,
-    SCORE,
     SUBJECT_MEANS,
     Rules,
-    State,
 )
 
 SECURE_MASTERY = 0.60
 RETAINED_SHARE_OF_PEAK = 0.60
 
-
-@inlined
-def _add(total: Floats, values: Floats, weight: float) -> None:
-    for i in range(len(total)):
-        total[i] += weight * values[i]
+Topics = NDArray[np.int32]
 
 
-@compiled
-def _mean_of_rows(rows: Floats, start: int, stop: int, out: Floats) -> None:
-    """Four rows a pass, which saves three in four of the loads and stores of `out`."""
-    weight, row = 1.0 / len(rows), len(rows) % 4
-    out[:] = 0.0
-    for single in range(row):
-        _add(out, rows[single, start:stop], weight)
-    while row < len(rows):
-        a, b = rows[row, start:stop], rows[row + 1, start:stop]
-        c, d = rows[row + 2, start:stop], rows[row + 3, start:stop]
-        for i in range(len(out)):
-            out[i] += weight * ((a[i] + b[i]) + (c[i] + d[i]))
-        row += 4
+@internal
+def _mean(rows: Column, first: int, stop: int, who: Who) -> float:
+    """The order of the sums is part of the environment's version: it sets the last bits."""
+    weight, fours = 1.0 / (stop - first), first + ((stop - first) & 3)
+    mean: float = for_each(who, 0.0)
+    for row in range(first, fours):
+        mean += weight * rows[row]
+    for row in range(fours, stop, 4):
+        a, b, c, d = rows[row], rows[row + 1], rows[row + 2], rows[row + 3]
+        mean += weight * ((a + b) + (c + d))
+    return mean
 
 
-@compiled
-def measure_means(rules: Rules, state: State, start: int, stop: int, work: Floats) -> None:
-    """What every step needs: the means of each subject and of the scored topics, and balance."""
-    starts, masteries = rules.subject_starts, state.students.memory[MASTERY]
-    subject_means = state.summary[SUBJECT_MEANS:]
-    for subject in range(len(subject_means)):
-        topics = masteries[starts[subject] : starts[subject + 1]]
-        _mean_of_rows(topics, start, stop, subject_means[subject, start:stop])
-
-    scored, count = state.summary[MEAN_MASTERY, start:stop], len(rules.scored_topics)
-    scored[:] = 0.0
-    summed = 0
-    if rules.scored_topics[count - 1] == count - 1:  # the first `count` topics, as they are sorted
-        for subject in range(len(subject_means)):
-            if starts[subject + 1] <= count:
-                share = (starts[subject + 1] - summed) / count
-                _add(scored, subject_means[subject, start:stop], share)
-                summed = starts[subject + 1]
+@internal
+def measure_means(rules: Rules, student: Student, measured: Column) -> None:
+    """What every step needs: the means of each subject and of the scored topics."""
+    starts, count = rules.subject_starts, len(rules.scored_topics)
+    scores_the_first = rules.scored_topics[count - 1] == count - 1  # they are sorted
+    scored, summed = for_each(student.who, 0.0), 0
+    for subject in range(len(starts) - 1):
+        first, stop = converted(starts[subject], np.int64), converted(starts[subject + 1], np.int64)
+        measured[SUBJECT_MEANS + subject] = mean = _mean(student.mastery, first, stop, student.who)
+        if scores_the_first and stop <= count:
+            scored += (stop - first) / count * mean
+            summed = stop
     for position in range(summed, count):
-        _add(scored, masteries[rules.scored_topics[position], start:stop], 1.0 / count)
-    _balance(
-        subject_means, start, stop, work[0, : stop - start], state.summary[BALANCE, start:stop]
-    )
+        scored += 1.0 / count * student.mastery[rules.scored_topics[position]]
+    measured[MEAN_MASTERY] = scored
 
 
-@compiled
-def _balance(means: Floats, start: int, stop: int, average: Floats, out: Floats) -> None:
+@internal
+def balance(measured: Column, who: Who) -> float:
     """1 − Gini of the subjects' means: Σ|xᵢ − xⱼ| over unordered pairs, divided by n² x̄."""
-    _mean_of_rows(means, start, stop, average)
-    out[:] = 0.0
-    for row in range(len(means)):
-        mean = means[row, start:stop]
-        for other_row in range(row):
-            other = means[other_row, start:stop]
-            for i in range(len(out)):
-                out[i] += abs(mean[i] - other[i])
-    pairs = float(len(means) * len(means))
-    for i in range(len(out)):
-        out[i] = 1.0 - out[i] / (pairs * average[i])
+    subjects = len(measured) - SUBJECT_MEANS
+    gaps: float = for_each(who, 0.0)
+    for row in range(SUBJECT_MEANS, len(measured)):
+        for other in range(SUBJECT_MEANS, row):
+            gaps += abs(measured[row] - measured[other])
+    return 1.0 - gaps / (subjects * subjects * _mean(measured, SUBJECT_MEANS, len(measured), who))
 
 
-@compiled
-def _all_secure(rules: Rules, state: State, start: int, stop: int) -> None:
-    secure = state.summary[ALL_SECURE, start:stop]
-    secure[:] = 1.0
-    for topic in rules.scored_topics:
-        mastery = state.students.memory[MASTERY, topic, start:stop]
-        for i in range(len(secure)):
-            secure[i] *= mastery[i] >= SECURE_MASTERY
+@internal
+def _all_secure(student: Student, topics: Topics) -> float:
+    weakest = for_each(student.who, 1.0)
+    for topic in topics:
+        weakest = min(weakest, student.mastery[topic])
+    return where(weakest >= SECURE_MASTERY, 1.0, 0.0)
 
 
-@compiled
-def _min_subject(state: State, start: int, stop: int) -> None:
-    weakest = state.summary[MIN_SUBJECT, start:stop]
-    weakest[:] = 1.0
-    for row in range(SUBJECT_MEANS, len(state.summary)):
-        mean = state.summary[row, start:stop]
-        for i in range(len(weakest)):
-            weakest[i] = min(weakest[i], mean[i])
+@internal
+def _weakest_subject(measured: Column, who: Who) -> float:
+    least: float = for_each(who, 1.0)
+    for row in range(SUBJECT_MEANS, len(measured)):
+        least = min(least, measured[row])
+    return least
 
 
-@compiled
-def _retention_rate(rules: Rules, state: State, start: int, stop: int) -> None:
-    rate = state.summary[RETENTION_RATE, start:stop]
-    rate[:] = 0.0
-    for topic in rules.scored_topics:
-        mastery = state.students.memory[MASTERY, topic, start:stop]
-        peak = state.students.memory[PEAK, topic, start:stop]
-        for i in range(len(rate)):
-            rate[i] += mastery[i] >= RETAINED_SHARE_OF_PEAK * peak[i]
-    for i in range(len(rate)):
-        rate[i] /= len(rules.scored_topics)
+@internal
+def _retention_rate(student: Student, topics: Topics) -> float:
+    retained: int = for_each(student.who, 0)
+    for topic in topics:
+        prefetch(student.peak, topic)
+        retained += student.mastery[topic] >= RETAINED_SHARE_OF_PEAK * student.peak[topic]
+    count: int = converted(retained, np.int32)  # AVX2 turns only these into floats
+    return count / float(len(topics))
 
 
-@compiled
-def _delayed_test(
-    parameters: Parameters, rules: Rules, state: State, start: int, stop: int, work: Floats
-) -> None:
+@internal
+def _delayed_test(parameters: Parameters, rules: Rules, student: Student) -> float:
     """The expected share right of one medium question a topic, after a spell without teaching."""
-    students, right, theta = state.students, state.summary[DELAYED_TEST, start:stop], work[0]
-    clock, rate = students.vitals[CLOCK, start:stop], students.vitals[FORGETTING_RATE, start:stop]
+    clock, rate = student.vitals[CLOCK], student.vitals[FORGETTING_RATE]
     delay, discrimination = rules.settings[0].test_delay, parameters.traits[0].discrimination
     share = 1.0 / len(rules.scored_topics)
-    right[:] = 0.0
+    right: float = for_each(student.who, 0.0)
     for topic in rules.scored_topics:
-        learned = students.memory[LEARNED, topic, start:stop]
-        lasting = students.memory[LASTING, topic, start:stop]
-        last_visit = students.last_visit[topic, start:stop]
+        elapsed = clock - student.last_visit[topic] + delay
+        learned, lasting = student.learned[topic], student.lasting[topic]
+        theta = formulas.ability(formulas.remembered(elapsed, learned, rate, lasting))
         difficulty = parameters.topics[topic].difficulties[formulas.MEDIUM]
-        for i in range(len(right)):
-            elapsed = clock[i] - last_visit[i] + delay
-            left = formulas.remembered(elapsed, learned[i], rate[i], lasting[i])
-            theta[i] = formulas.ability(left)
-        for i in range(len(right)):
-            right[i] += share * formulas.probability_correct(theta[i], difficulty, discrimination)
+        right += share * formulas.probability_correct(theta, difficulty, discrimination)
+    return right
 
 
-@compiled
-def measure_scores(
-    parameters: Parameters, rules: Rules, state: State, start: int, stop: int, work: Floats
-) -> None:
-    """The task's score, and the measures that only it needs. `measure_means` comes first."""
+@internal
+def score(parameters: Parameters, rules: Rules, student: Student, measured: Column) -> float:
+    """The task's score. It takes the measures that only it needs; `measure_means` comes first."""
     weights = rules.settings[0].weights
     if weights[ALL_SECURE]:
-        _all_secure(rules, state, start, stop)
+        measured[ALL_SECURE] = _all_secure(student, rules.scored_topics)
+    if weights[BALANCE]:
+        measured[BALANCE] = balance(measured, student.who)
     if weights[MIN_SUBJECT]:
-        _min_subject(state, start, stop)
+        measured[MIN_SUBJECT] = _weakest_subject(measured, student.who)
     if weights[RETENTION_RATE]:
-        _retention_rate(rules, state, start, stop)
+        measured[RETENTION_RATE] = _retention_rate(student, rules.scored_topics)
     if weights[DELAYED_TEST]:
-        _delayed_test(parameters, rules, state, start, stop, work)
-    score = state.summary[SCORE, start:stop]
-    score[:] = 0.0
+        measured[DELAYED_TEST] = _delayed_test(parameters, rules, student)
+    total = for_each(student.who, 0.0)
     for measure in range(len(weights)):
         if weights[measure]:
-            _add(score, state.summary[measure, start:stop], weights[measure])
-    for i in range(len(score)):
-        score[i] = formulas.clip(score[i], 0.0, 1.0)
+            total += weights[measure] * measured[measure]
+    return formulas.clip(total, 0.0, 1.0)

@@ -1,9 +1,11 @@
 """What a step pays."""
 
-from tutorium.student.compiled import compiled, inlined
+from tutorium.student.columns import Column
+from tutorium.student.compiled import inlined, internal
 from tutorium.student.formulas import clip
-from tutorium.student.state import CLOCK, ENGAGEMENT, GAIN, LOST, Floats
-from tutorium.tutoring.state import BALANCE, PAID, SCORE, Rules, State
+from tutorium.student.lanes import where
+from tutorium.student.state import CLOCK, ENGAGEMENT, GAIN, LOST, Student
+from tutorium.tutoring.state import BALANCE, PAID, SCORE, Rules
 
 REWARDS = ("composite", "aligned")
 COMPONENTS = (
@@ -30,30 +32,24 @@ def components(
     )
 
 
-@compiled
-def pay_composite(rules: Rules, state: State, start: int, stop: int, out: Floats) -> None:
-    vitals, max_steps = state.students.vitals, rules.settings[0].max_steps
-    gains, engagement = vitals[GAIN, start:stop], vitals[ENGAGEMENT, start:stop]
-    lost, steps = vitals[LOST, start:stop], vitals[CLOCK, start:stop]
-    balances, other_topics = (
-        state.summary[BALANCE, start:stop],
-        max(len(state.students.last_visit) - 1, 1),
+@internal
+def composite(rules: Rules, student: Student, measured: Column) -> float:
+    vitals, other_topics = student.vitals, max(len(student.mastery) - 1, 1)
+    gain, bonus, balance, retention, step_penalty = components(
+        vitals[GAIN],
+        vitals[ENGAGEMENT],
+        measured[BALANCE],
+        vitals[LOST] * (1.0 / other_topics),
+        vitals[CLOCK] * (1.0 / rules.settings[0].max_steps),
     )
-    a_topic, a_step = 1.0 / other_topics, 1.0 / max_steps
-    for i in range(len(out)):
-        gain, bonus, balance, retention, step_penalty = components(
-            gains[i], engagement[i], balances[i], lost[i] * a_topic, steps[i] * a_step
-        )
-        total = 0.50 * gain + 0.20 * bonus + 0.20 * balance - 0.15 * retention + step_penalty
-        out[i] = clip(total, -1.0, 1.0)
+    total = 0.50 * gain + 0.20 * bonus + 0.20 * balance - 0.15 * retention + step_penalty
+    return clip(total, -1.0, 1.0)
 
 
-@compiled
-def pay_aligned(rules: Rules, state: State, start: int, stop: int, out: Floats) -> None:
+@internal
+def pay_aligned(rules: Rules, summary: Column, done: bool) -> float:
     """The change in the score. For a hidden student, all of it comes with the last step."""
-    scores, paid = state.summary[SCORE, start:stop], state.summary[PAID, start:stop]
-    done, hidden = state.done[start:stop], rules.settings[0].hidden
-    for i in range(len(out)):
-        due = scores[i] if done[i] or not hidden else paid[i]
-        out[i] = due - paid[i]
-        paid[i] = due
+    paid: float = summary[PAID]
+    due: float = where(done | (not rules.settings[0].hidden), summary[SCORE], paid)
+    summary[PAID] = due
+    return due - paid

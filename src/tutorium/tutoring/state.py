@@ -5,7 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tutorium.student.state import Floats, Records, Students, aligned_zeros, empty_students
+from tutorium.student.lanes import LANES
+from tutorium.student.state import (
+    Floats,
+    Records,
+    Students,
+    aligned_zeros,
+    block_shape,
+    empty_students,
+    padded,
+)
 
 MEASURES = (
     "mean_mastery",
@@ -16,9 +25,12 @@ MEASURES = (
     "delayed_test",
 )
 MEAN_MASTERY, ALL_SECURE, BALANCE, MIN_SUBJECT, RETENTION_RATE, DELAYED_TEST = range(len(MEASURES))
-# The rows of `summary` after the measures. PAID is the score up to which aligned rewards have
-# been paid. The subjects' means come last, one row each.
-SCORE, PAID, SUBJECT_MEANS = range(len(MEASURES), len(MEASURES) + 3)
+# The rows of `measured` are the measures, and from here on the subjects' means.
+SUBJECT_MEANS = len(MEASURES)
+# The rows of `summary`: what is kept of the measures. MEAN is the MEAN_MASTERY, and PAID the score
+# up to which aligned rewards have been paid.
+SUMMARY_FIELDS = 3
+MEAN, SCORE, PAID = range(SUMMARY_FIELDS)
 
 # What a tutor of a hidden student knows about each topic. An answer is 1, -1, or 0 for none yet.
 HISTORY = ("attempts", "correct_answers", "last_answer", "last_difficulty")
@@ -43,23 +55,29 @@ class Rules(NamedTuple):
 
 
 class State(NamedTuple):
-    """The last axis of every array is the episode. It may end in a few unused columns."""
+    """Laid out as `Students` is, by episode. Each array may end in a few unused ones."""
 
     students: Students
     summary: Floats
-    history: NDArray[np.int16]  # [field, topic, episode], with no topics unless they are hidden
+    history: NDArray[np.int16]  # blocks of HISTORY, with no topics unless they are hidden
     next_seeds: NDArray[np.uint64]
     done: NDArray[np.bool_]
+    reports: bool  # a lone episode does, so it needs its peaks and balance whatever the task
 
 
 def empty_state(size: int, rules: Rules) -> State:
-    subjects, topics = len(rules.subject_starts) - 1, int(rules.subject_starts[-1])
-    # Rows a power of two apart would fight over the same few cache lines.
-    width = size + 8 if size % 32 == 0 else size
+    topics = int(rules.subject_starts[-1])
+    width, hidden_topics = padded(size), topics * rules.settings[0]["hidden"]
     return State(
         students=empty_students(topics, width),
-        summary=aligned_zeros(SUBJECT_MEANS + subjects, width),
-        history=np.zeros((len(HISTORY), topics * rules.settings["hidden"][0], width), np.int16),
+        summary=aligned_zeros(SUMMARY_FIELDS, width),
+        history=np.zeros((len(HISTORY), *block_shape(hidden_topics, width)), np.int16),
         next_seeds=np.zeros(width, np.uint64),
         done=np.zeros(width, np.bool_),
+        reports=size == 1,
     )
+
+
+def new_measured(rules: Rules) -> Floats:
+    """One thread's working space: the measures of the episodes that it stepped last."""
+    return aligned_zeros(*block_shape(SUBJECT_MEANS + len(rules.subject_starts) - 1, LANES))

@@ -2,29 +2,28 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tutorium.student import formulas
 from tutorium.student.compiled import compiled
 from tutorium.student.state import (
     CLOCK,
     ENGAGEMENT,
-    FADING,
     FATIGUE,
     FORGETTING_RATE,
-    LASTING,
-    LEARNED,
-    MASTERY,
-    PEAK,
     Floats,
     Parameters,
     aligned_zeros,
+    student_at,
 )
 from tutorium.tutoring import Scenario
 from tutorium.tutoring.actions import Codes
-from tutorium.tutoring.kernel import Scratch, new_scratch
-from tutorium.tutoring.state import Rules, State, empty_state
+from tutorium.tutoring.state import Rules, State, empty_state, new_measured
 from tutorium.tutors.belief import Picture
 
 STUDENTS = 256  # imagined at once
+TOPIC, ACTIVITY, LEVEL, STRATEGY = range(4)  # the rows of `plan`
 
 
 class ImaginedStudents(NamedTuple):
@@ -34,7 +33,8 @@ class ImaginedStudents(NamedTuple):
     luckless: Parameters  # the same population, with lessons that do not depend on a draw
     rules: Rules
     state: State
-    scratch: Scratch
+    plan: NDArray[np.uint32]  # the parts of their lessons
+    measured: Floats
     doubt: Floats  # [topic, student]
 
 
@@ -47,7 +47,8 @@ def new_imagined_students(scenario: Scenario) -> ImaginedStudents:
         luckless=luckless.parameters(scenario.curriculum),
         rules=scenario.rules,
         state=empty_state(STUDENTS, scenario.rules),
-        scratch=new_scratch(STUDENTS),
+        plan=np.zeros((4, STUDENTS + 8), np.uint32),
+        measured=new_measured(scenario.rules),
         doubt=aligned_zeros(len(scenario.curriculum.topics), STUDENTS + 8),
     )
 
@@ -63,12 +64,13 @@ def imagine(
             learned = picture.learned[row, topic]
             fading = 1.0 - formulas.retention(1.0, learned, rate)
             for i in range(place * copies, (place + 1) * copies):
-                students.memory[MASTERY, topic, i] = picture.mastery[row, topic]
-                students.memory[LEARNED, topic, i] = learned
-                students.memory[FADING, topic, i] = fading
-                students.memory[PEAK, topic, i] = picture.peak[row, topic]
-                students.memory[LASTING, topic, i] = picture.lasting[row, topic]
-                students.last_visit[topic, i] = step - picture.since_visit[row, topic]
+                student = student_at(students, i)
+                student.mastery[topic] = picture.mastery[row, topic]
+                student.learned[topic] = learned
+                student.fading[topic] = fading
+                student.peak[topic] = picture.peak[row, topic]
+                student.lasting[topic] = picture.lasting[row, topic]
+                student.last_visit[topic] = step - picture.since_visit[row, topic]
                 imagined.doubt[topic, i] = picture.doubt[row, topic]
     for i in range(len(rows) * copies):
         students.vitals[FORGETTING_RATE, i] = rate

@@ -11,18 +11,23 @@ import numpy as np
 
 from tutorium.student import formulas
 from tutorium.student.compiled import compiled, inlined
-from tutorium.student.dynamics import ACTIVITY, LEVEL, STRATEGY, TOPIC
 from tutorium.student.state import (
     CLOCK,
     ENGAGEMENT,
     FATIGUE,
-    LEARNED,
-    MASTERY,
     Floats,
     aligned_zeros,
+    student_at,
 )
 from tutorium.tutors.expectations import Record, bounded, outcome_share, readiness_of, slope_of
-from tutorium.tutors.planning.imagined_students import STUDENTS, ImaginedStudents
+from tutorium.tutors.planning.imagined_students import (
+    ACTIVITY,
+    LEVEL,
+    STRATEGY,
+    STUDENTS,
+    TOPIC,
+    ImaginedStudents,
+)
 
 # A unit of effort costs as much as this many right answers earn. Fatigue wears engagement down.
 EFFORT_IN_ANSWERS = 12.0
@@ -54,12 +59,7 @@ def choose_methods(imagined: ImaginedStudents, notes: Notes, care: Floats) -> No
 
     `care` is each student's price of a right answer at the start; it falls to 0 by the end.
     """
-    count, traits, plan, rows = (
-        len(care),
-        imagined.real.traits[0],
-        imagined.scratch.plan,
-        notes.rows,
-    )
+    count, traits, plan, rows = len(care), imagined.real.traits[0], imagined.plan, notes.rows
     _look_up(imagined, rows, care)
     for guess in range(len(notes.offsets)):
         _guess(rows, notes.offsets[guess], notes.guesses[guess], count)
@@ -100,23 +100,22 @@ def choose_methods(imagined: ImaginedStudents, notes: Notes, care: Floats) -> No
 
 @compiled
 def _look_up(imagined: ImaginedStudents, rows: Floats, care: Floats) -> None:
-    students, topics = imagined.state.students, imagined.scratch.plan[TOPIC]
+    students, topics = imagined.state.students, imagined.plan[TOPIC]
     vitals, rate = students.vitals, imagined.real.traits[0].learning_rate
     for i in range(len(care)):
-        topic = topics[i]
+        student, topic = student_at(students, i), topics[i]
         entry = imagined.real.topics[topic]
-        rows[BEFORE, i] = students.memory[MASTERY, topic, i]
-        rows[ANCHOR, i] = students.memory[LEARNED, topic, i]
-        rows[SINCE, i] = vitals[CLOCK, i] - students.last_visit[topic, i]
+        rows[BEFORE, i] = student.mastery[topic]
+        rows[ANCHOR, i] = student.learned[topic]
+        rows[SINCE, i] = vitals[CLOCK, i] - student.last_visit[topic]
         rows[DOUBT, i] = imagined.doubt[topic, i]
         rows[UPTAKE, i] = rate * entry.learning_rate
         for level in range(3):
             rows[DIFFICULTY + level, i] = entry.difficulties[level]
     if len(imagined.real.prerequisites):
         for i in range(len(care)):
-            rows[UPTAKE, i] *= readiness_of(
-                imagined.real, topics[i], students.memory[MASTERY, :, i]
-            )
+            masteries = student_at(students, i).mastery
+            rows[UPTAKE, i] *= readiness_of(imagined.real, topics[i], masteries)
     a_step = 1.0 / imagined.rules.settings[0].max_steps
     for i in range(len(care)):
         rows[UPTAKE, i] *= formulas.attention(vitals[ENGAGEMENT, i], vitals[FATIGUE, i])

@@ -7,14 +7,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutorium.student import dynamics, formulas
+from tutorium.student.columns import column
 from tutorium.student.compiled import compiled
-from tutorium.student.dynamics import ACTIVITY, LEVEL, STRATEGY, TOPIC
-from tutorium.student.state import ENGAGEMENT, FATIGUE, LEARNING_RATE, MASTERY, Floats, Parameters
+from tutorium.student.dynamics import Lesson
+from tutorium.student.lanes import LANES, at_start, group_at
+from tutorium.student.state import (
+    ENGAGEMENT,
+    FATIGUE,
+    LEARNING_RATE,
+    Floats,
+    Parameters,
+    student_at,
+)
 from tutorium.tutoring import measures
-from tutorium.tutoring.state import Rules
+from tutorium.tutoring.state import SCORE, Rules
 from tutorium.tutors.expectations import readiness_of
 from tutorium.tutors.planning import methods
-from tutorium.tutors.planning.imagined_students import ImaginedStudents
+from tutorium.tutors.planning.imagined_students import (
+    ACTIVITY,
+    LEVEL,
+    STRATEGY,
+    TOPIC,
+    ImaginedStudents,
+)
 from tutorium.tutors.planning.methods import Notes, choose_methods
 
 # Topic numbers. An OPEN step gets its topic when it is first played.
@@ -29,27 +44,35 @@ _LEAST_GAIN = 1e-9
 def play_out(imagined: ImaginedStudents, notes: Notes, plans: Topics, care: Floats) -> None:
     """Teach each imagined student their column of `plans`.
 
-    Their state then has their scores, and its scratch plan their last lessons.
+    Their state then has their scores, and their plan the last lessons. The last group may take in
+    students left from an earlier call, whose results nobody reads.
     """
-    count, (plan, work), students = len(care), imagined.scratch, imagined.state.students
-    first = int(np.intp(0))  # for a literal 0, Numba would compile the simulator a second time
+    count, plan, state = len(care), imagined.plan, imagined.state
+    students = state.students
     engagement = notes.rows[methods.WORTH, :count]
     for step in range(len(plans)):
         for i in range(count):
             if plans[step, i] == OPEN:
-                plans[step, i] = _most_to_gain(
-                    imagined.real, imagined.rules, students.memory[MASTERY, :, i]
-                )
+                masteries = student_at(students, i).mastery
+                plans[step, i] = _most_to_gain(imagined.real, imagined.rules, masteries)
             plan[TOPIC, i] = plans[step, i]
         choose_methods(imagined, notes, care)
         _expect_gains(imagined, notes.rows, count)
         _expect_engagement(imagined, notes.rows[methods.CHANCE], engagement)
-        dynamics.teach(imagined.luckless, students, first, count, plan, 1.0, 0.0, work)
+        for first in range(0, count, LANES):
+            student, parts = student_at(students, group_at(first)), column(plan, group_at(first))
+            lesson = Lesson(parts[TOPIC], parts[ACTIVITY], parts[LEVEL], parts[STRATEGY])
+            dynamics.teach(imagined.luckless, student, lesson, 1.0, 0.0)
+            dynamics.note_peak(student, lesson.topic)
         for i in range(count):
             students.vitals[ENGAGEMENT, i] = engagement[i]
             imagined.doubt[plan[TOPIC, i], i] *= DOUBT_LEFT
-    measures.measure_means(imagined.rules, imagined.state, first, count, work)
-    measures.measure_scores(imagined.luckless, imagined.rules, imagined.state, first, count, work)
+    for first in range(0, count, LANES):
+        who = group_at(first)
+        student, measured = student_at(students, who), column(imagined.measured, at_start(who))
+        measures.measure_means(imagined.rules, student, measured)
+        score = measures.score(imagined.luckless, imagined.rules, student, measured)
+        column(state.summary, who)[SCORE] = score
 
 
 @compiled
@@ -67,7 +90,7 @@ def _most_to_gain(parameters: Parameters, rules: Rules, masteries: Floats) -> in
 @compiled
 def _expect_gains(imagined: ImaginedStudents, rows: Floats, count: int) -> None:
     """Set each learning rate so that the lesson gains what it would on average."""
-    traits, plan = imagined.real.traits[0], imagined.scratch.plan
+    traits, plan = imagined.real.traits[0], imagined.plan
     rate, width, confusion = traits.learning_rate, traits.zone_width, traits.confusion
     before, anchor, since = rows[methods.BEFORE], rows[methods.ANCHOR], rows[methods.SINCE]
     match, gain, uptake = rows[methods.WORTH], rows[methods.MOST], rows[methods.UPTAKE]

@@ -72,7 +72,7 @@ class Search:
             topics = plans.topics[rows, 0][None]
             play_out(self._imagined, self._fine, topics, plans.care[rows])
             plans.topics[rows, 0] = topics[0]
-            codes.append(encode(*self._imagined.scratch.plan[:, : len(rows)].astype(np.int64)))
+            codes.append(encode(*self._imagined.plan[:, : len(rows)].astype(np.int64)))
         return np.concatenate(codes)
 
 
