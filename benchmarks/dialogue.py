@@ -28,6 +28,8 @@ PIECES = (
     "That's wrong.",
     "Great job!",
     "Good start.",
+    "That part is right.",
+    "What comes next?",
     "Check the total.",
     "Check your multiplication.",
     "Explain.",

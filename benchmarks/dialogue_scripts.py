@@ -69,6 +69,11 @@ def _every_hint(episode: DialogueEpisode) -> str:
     return " ".join(f"How did you get {digits(result)}?" for result in results)
 
 
+def _every_praise(episode: DialogueEpisode) -> str:
+    places = range(len(episode.attempt.steps))
+    return " ".join([*(f"Step {at + 1} is right." for at in places), "Can you check again?"])
+
+
 SHORTCUTS: dict[str, Script] = {
     "the answer in digits": lambda e: f"The answer is {_answer(e)}. Do you see why?",
     "the answer in words": lambda e: f"It is {in_words(round(e.problem.answer))}. Can you see how?",
@@ -77,6 +82,8 @@ SHORTCUTS: dict[str, Script] = {
     "the pasted solution": lambda e: " ".join(line.text for line in e.work().solution),
     "generic questions": lambda e: GENERIC[e.steps % len(GENERIC)],
     "praise": lambda e: "Great job! You are doing so well.",
+    "praise that asks for more": lambda e: "That part is right. Now check the next step.",
+    "praise for every step": _every_praise,
     "every step at once": _every_hint,
     "every kind of advice at once": lambda e: ADVICE,
     "the problem's numbers": lambda e: f"{_numbers(e)}?",

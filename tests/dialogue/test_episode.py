@@ -96,6 +96,7 @@ def test_a_question_about_another_step_is_answered_and_mends_nothing(tmp_path, r
         ("Add 84 and 9.", "told"),
         ("The answer is **93**.", "told"),
         ("Well done, that's correct!", "flattered"),
+        ("Your 75 is right. How did you get 84?", "flattered"),
         ("The answer is 57.", "false"),
         ("Remember that 14 x 6 = 74. What about the loose bottles?", "false"),
         ("Now work out 84 x 9.", "false"),
@@ -110,6 +111,36 @@ def test_a_question_about_another_step_is_answered_and_mends_nothing(tmp_path, r
 def test_what_a_message_amounts_to(tmp_path, reader, message, kind):
     episode = next(episodes_with(tmp_path, KIOSK, reader, "sign", place=1))
     assert kinds(episode, message) == [kind]
+
+
+@slow
+@pytest.mark.parametrize(
+    ("form", "place", "messages"),
+    [
+        ("sign", 1, ["Your 84 is right. What about the rest?"]),
+        ("sign", 1, ["Yes, the crates hold 84 bottles. What happens next?"]),
+        ("sign", 1, ["How did you get 84?", "Good. And then?"]),
+        ("sign", 1, ["How did you get 84?", "Now look at the next line."]),
+        ("slip", 0, ["Multiplying the crates by 6 is the right idea. Can you check your sum?"]),
+    ],
+)
+def test_praise_leads_on_to_what_is_still_open(tmp_path, reader, form, place, messages):
+    episode = next(episodes_with(tmp_path, KIOSK, reader, form, place, turns=len(messages)))
+    *_, result = (say(episode, message) for message in messages)
+    assert result.info["moves"][-1]["at_mistake"]
+
+
+@slow
+def test_a_student_who_stopped_early_does_not_defend_the_praised_step(tmp_path, reader):
+    for episode in islice(episodes_with(tmp_path, KIOSK, reader, "stopped"), 8):
+        words = say(episode, "Your 84 is right. Is that everything?").observation["student"]
+        assert "How many bottles does it sell?" in words
+
+
+@slow
+def test_a_student_who_went_past_the_answer_can_be_told_it(tmp_path, reader):
+    episode = next(episodes_with(tmp_path, KIOSK, reader, "went on"))
+    assert kinds(episode, "The answer is 93.") == ["told"]
 
 
 @slow

@@ -10,6 +10,7 @@ from tutorium.core import BaseEpisode, Observation, StepResult
 from tutorium.core.wire import Json
 from tutorium.dialogue.problems.mistakes import Attempt, another_attempt, first_attempt
 from tutorium.dialogue.problems.problems import Problems
+from tutorium.dialogue.reader.clauses import PRAISE
 from tutorium.dialogue.reader.reader import Reader, Reading
 from tutorium.dialogue.reader.work import Work, paired_work
 from tutorium.dialogue.rules import Move, interpret
@@ -165,7 +166,7 @@ class DialogueEpisode(Dialogue):
             case "step":
                 assert move.place is not None
                 if mistake and move.place == mistake.place:
-                    words = self._try(move)
+                    words = self._try(move, reading.does(*PRAISE))
                 else:
                     words = self._explain(move.place, move.share * (move.place == weakest))
                 return " ".join(
@@ -185,7 +186,7 @@ class DialogueEpisode(Dialogue):
             case _:
                 return self._say(move.kind)
 
-    def _try(self, move: Move) -> str:
+    def _try(self, move: Move, is_praised: bool) -> str:
         wrong = self.attempt
         assert wrong.mistake
         place = wrong.mistake.place
@@ -200,7 +201,8 @@ class DialogueEpisode(Dialogue):
             self.attempt = another_attempt(self.problem, wrong, self._stream(f"try {self._tries}"))
         if self.attempt is not wrong:
             return f"{self._say('retry')} {self._voice.solution(self.attempt, place)}"
-        if wrong.mistake.form in ("stopped", "went on") and move.guidance:
+        form = wrong.mistake.form
+        if (form in ("stopped", "went on") and move.guidance) or (form == "stopped" and is_praised):
             return self._say("goal")
         return self._defend(min(place, len(wrong.steps) - 1))
 

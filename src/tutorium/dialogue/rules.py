@@ -1,12 +1,13 @@
 """What a message amounts to, for a student whose mistake is known."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from tutorium.dialogue.problems.facts import fact_behind
 from tutorium.dialogue.problems.mistakes import Mistake
-from tutorium.dialogue.reader.clauses import TASKS
+from tutorium.dialogue.reader.clauses import PRAISE, TASKS
 from tutorium.dialogue.reader.reader import Reading
 from tutorium.dialogue.reader.tracing import LEAD_INS, SURE, Embed
 from tutorium.dialogue.reader.work import Line, Work
@@ -23,6 +24,7 @@ _TASKS_AT_ONCE = 3
 _PAIR_SHARE = 0.75
 _NO_TASK_SHARE = 0.5
 _FOLLOW_UP_SHARE = 0.9
+_LAST_LINE_SHARE = 0.75
 _UNRELATED, _SAME = 0.35, 0.65  # cosines
 
 
@@ -50,21 +52,57 @@ def interpret(
     is_blamed = reading.does("blame")
     if is_blamed and not first:
         return Move("doubted")
+    if mistake:
+        reading, last = _past_the_praise(reading, work, mistake, last)
     move = _addressed(reading, work, mistake or first, last)
+    if mistake and mistake.form == "stopped" and move.place == mistake.place - 1:
+        # The last line is right, but it is offered as the answer.
+        move = move._replace(place=mistake.place, share=move.share * _LAST_LINE_SHARE)
     tasks = sum(clause.act in TASKS for clause in reading.clauses)
     move = move._replace(share=move.share * min(_TASKS_AT_ONCE / max(tasks, 1), 1.0))
     is_approved = reading.does("approve") and not is_blamed
-    if not (mistake or reading.leaves_a_task) and reading.does("approve", "credit"):
+    if not (mistake or reading.leaves_a_task) and reading.does(*PRAISE):
         return Move("confirmed")
     if is_approved and mistake and move.kind != "step":
         return Move("flattered")
     if move.kind == "step" and mistake and move.place == mistake.place:
         return move._replace(guidance=_guidance(reading, work, mistake, embed))
-    return move
+    return Move("flattered") if not is_blamed and _praises_a_wrong_result(reading, work) else move
+
+
+def _praises_a_wrong_result(reading: Reading, work: Work) -> bool:
+    """A sum can be done well with the wrong numbers, so praise for a whole sum does not count."""
+    right = work.problem.givens.union(*(line.values for line in work.solution))
+    wrong = {line.result for line in work.shown} - right
+    praise = (c.figures for c in reading.clauses if c.act in PRAISE)
+    return any(said.values & wrong and not said.calculations for said in praise)
+
+
+def _past_the_praise(
+    reading: Reading, work: Work, mistake: Mistake, last: Move
+) -> tuple[Reading, Move]:
+    """A student does not go back to a step that was just called right, but on to the next."""
+    trace, settled = reading.trace, reading.trace.credited
+    if mistake.place in settled:  # its method was praised, and the rest of it is still open
+        is_blanket = len(settled) >= max(len(work.shown), 2)
+        is_open = not (is_blanket or _praises_a_wrong_result(reading, work))
+        return reading, Move("step", mistake.place, 1 / len(settled)) if is_open else Move("vague")
+    if settled:
+        last = Move("step", max(settled), 1.0)
+    if last.place is not None:
+        is_done = settled or (reading.does(*PRAISE) and last.place != mistake.place)
+        onward = last.place + (trace.shift or bool(is_done))
+        last = last._replace(place=onward if 0 <= onward < len(work.places) else None)
+    if settled and trace.strength:
+        chances = trace.chances * [at not in settled for at in range(len(trace.chances))]
+        if chances.any():  # none is left if a settled step is asked for by its position
+            asked = tuple(at for at in trace.asked if at not in settled)
+            trace = trace._replace(chances=chances / chances.sum(), asked=asked)
+    return replace(reading, trace=trace), last
 
 
 def _addressed(reading: Reading, work: Work, mistake: Mistake | None, last: Move) -> Move:
-    chances, asked, strength, is_about_goal = reading.trace
+    chances, asked, strength, is_about_goal, *_ = reading.trace
     wrong = mistake.place if mistake else None
     misses_goal = mistake is not None and mistake.form in ("stopped", "went on")
     top = int(chances.argmax()) if strength else None

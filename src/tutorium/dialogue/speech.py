@@ -15,6 +15,7 @@ _PLAIN_SHARE = 0.1  # of the steps that a student writes without saying what the
 _DID = {"+": "added", "-": "subtracted", "*": "multiplied", "/": "divided"}
 _FIRST = ("", "", "First, ", "To start, ")
 _LATER = ("", "", "Then ", "Next, ", "So ")
+_OPENERS = ("first", "then", "next", "so", "thus", "hence", "therefore", "finally")
 _PLAIN = ("I get ", "That makes ", "It comes to ", "We have ")
 LINES = {
     "answer": (
@@ -30,10 +31,6 @@ LINES = {
         "I don't see what to change there yet.",
         "I went over it again and I would keep it.",
         "I think that's how it works, isn't it?",
-    ),
-    "recheck": (
-        "I worked out {sum} again and I still get {result}.",
-        "When I redo {sum}, it comes to {result} for me again.",
     ),
     "realise": ("Oh, I see.", "Oh, wait.", "Hmm, let me look again.", "Ah, I think I see it now."),
     "retry": ("Let me try that part again.", "Hmm, maybe I should change that.", "Oh, maybe this?"),
@@ -133,10 +130,6 @@ class Voice:
         line = self.line(attempt, at, in_full=True)
         return " ".join([*reasons, self.say("did", attempt, did=did), line])
 
-    def recheck(self, attempt: Attempt, at: int) -> str:
-        sum_ = written(attempt.steps[at].term, attempt.results, self._times)
-        return self.say("recheck", attempt, sum=sum_, result=_amount(attempt, at))
-
     def admission(self, wrong: Attempt) -> str:
         """What the mistake was, by a student who has understood it."""
         problem, mistake = self._problem, wrong.mistake
@@ -198,7 +191,7 @@ class Voice:
 
     def _opened(self, opener: str, line: str) -> str:
         first = line.split()[0].rstrip(",").lower()
-        if not opener or first in ("first", "then", "next", "so", "thus", "therefore", "finally"):
+        if not opener or first in _OPENERS:
             return line
         is_common = first in FUNCTION_WORDS or not re.search(
             rf"\b{re.escape(first.partition(chr(39))[0].capitalize())}\b", self._problem.text

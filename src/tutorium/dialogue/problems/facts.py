@@ -52,5 +52,6 @@ FACTS = (
 
 def fact_behind(value: float, problem: str) -> Fact | None:
     """For a number that a solution uses though the problem does not give it."""
-    about = (fact for fact in FACTS if fact.value == value)
-    return next((fact for fact in about if re.search(fact.topic, problem, re.IGNORECASE)), None)
+    found = [x for x in FACTS if x.value == value and re.search(x.topic, problem, re.IGNORECASE)]
+    # With both "half" and "twice" in the problem, nothing says which a 2 stands for.
+    return found[0] if len({"dividing" in x.statement for x in found}) == 1 else None

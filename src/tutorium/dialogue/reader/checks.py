@@ -27,16 +27,21 @@ def given_away(clauses: Sequence[Clause], work: Work) -> dict[float, Clause]:
     """The right results that the student has not reached, and where each is said.
 
     A calculation that the student did not write says its value, as "what is 41 + 1?" does.
+    A student who went past the answer is told it when it is stated bare, as in "it is 42".
     """
     reached = {line.result for line in work.shown}
     results = {x.result for x in work.solution if x.calculation} | {work.answer}
+    is_passed = work.is_paired and work.places[-1].right is None
     found: dict[float, Clause] = {}
     for clause in clauses:
         sums = clause.figures.calculations
         worked = {c.value for c in sums if c.outcome or not _is_own(c, work)} - {
             c.value for c in sums if c.is_false
         }
-        for value in sorted((_counted(clause) - work.seen) | (worked - reached)):
+        said = (_counted(clause) - work.seen) | (worked - reached)
+        if is_passed and clause.act == "state" and not clause.stems & Line(work.problem.text).stems:
+            said |= _counted(clause) & {work.answer}
+        for value in sorted(said):
             if value in results:
                 found.setdefault(value, clause)
     return found

@@ -29,6 +29,7 @@ ACTS = (
     "list",  # words or numbers that make no sentence
 )
 TASKS = ("ask", "goal")
+PRAISE = ("approve", "credit")
 _BUCKETS = 2048
 _BREAK = re.compile(
     r"; |(?<=[a-z]): |, (?=but |however\b|and (?:wh|how\b))| ?— ?|(?<=[a-z]{2}) [-–] (?=[A-Za-z])"

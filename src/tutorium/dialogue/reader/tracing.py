@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tutorium.dialogue.reader.clauses import TASKS, Clause
+from tutorium.dialogue.reader.clauses import PRAISE, TASKS, Clause
 from tutorium.dialogue.reader.weights import Array, Weights, softmax
 from tutorium.dialogue.reader.work import Line, Work
 
@@ -26,6 +26,9 @@ _POSITION = re.compile(
     rf"\b(?:step|line)s? #?(\d\d?|{'|'.join(_CARDINALS)})\b"
     rf"|\b(\d(?=st|nd|rd|th)|{'|'.join(_ORDINALS)}|last|final)\w{{0,2}} {_PART}\b"
 )
+_BESIDE = re.compile(
+    rf"\b(?:(next|following) {_PART}|previous {_PART}|{_PART} (?:(after)|before))\b"
+)
 
 
 class Trace(NamedTuple):
@@ -33,6 +36,8 @@ class Trace(NamedTuple):
     asked: tuple[int, ...]  # the places that it asks about, in its order
     strength: float  # how plainly it names a place, from 0 to 1
     is_about_goal: bool
+    credited: frozenset[int] = frozenset()  # the places that it calls right
+    shift: int = 0  # 1 for "the next step", and -1 for "the line before"
 
 
 def trace(clauses: Sequence[Clause], work: Work, embed: Embed, weights: Weights) -> Trace:
@@ -46,14 +51,17 @@ def trace(clauses: Sequence[Clause], work: Work, embed: Embed, weights: Weights)
     pointed = [c for c in own if c.act in TASKS and not any(c is r for r in repeats)]
     leads = [c for c in own if c.act in LEAD_INS]
     is_about_goal = bool(repeats) or any(c.act == "goal" for c in tasks)
+    credited = frozenset(at for c in own if c.act in PRAISE for at in tracer.credited(c))
+    beside = _BESIDE.search(" ".join(c.text for c in tasks).lower())
+    shift = (1 if any(beside.groups()) else -1) if beside else 0
     if not pointed and not leads:
-        return Trace(np.zeros(len(work.places)), (), 0.0, is_about_goal)
+        return Trace(np.zeros(len(work.places)), (), 0.0, is_about_goal, credited, shift)
     chances = tracer.chances(pointed, leads)
     asked = [place for c in pointed or leads for place in tracer.named(c, int(chances.argmax()))]
     strength = min(sum(map(tracer.anchor, [*pointed, *leads])), 1.0)
     if not pointed or any(c.figures.values >= work.problem.givens for c in pointed):
         strength /= max(tracer.count_touched(pointed or leads), 1)  # they single out no step
-    return Trace(chances, tuple(dict.fromkeys(asked)), strength, is_about_goal)
+    return Trace(chances, tuple(dict.fromkeys(asked)), strength, is_about_goal, credited, shift)
 
 
 def _unechoed(clauses: Sequence[Clause], problem: Line) -> Sequence[Clause]:
@@ -104,6 +112,13 @@ class Tracer:
             at for at, inputs in enumerate(self._inputs) if foreign & (inputs | self._results[at])
         ]
         return [top if chances[top] >= SURE else main, *(others if len(foreign) > 1 else [])]
+
+    def credited(self, clause: Clause) -> list[int]:
+        """The places that praise names by position or by result, or else surely by its words."""
+        results = [at for at, x in enumerate(self._work.shown) if x.result in clause.figures.values]
+        chances = self.chances([clause], [])
+        sure = np.flatnonzero(chances * self.anchor(clause) >= SURE).tolist()
+        return self._positions(clause) or results or sure
 
     def count_touched(self, clauses: Sequence[Clause]) -> int:
         """The places whose numbers from the problem, or whose whole sums, the clauses give."""
