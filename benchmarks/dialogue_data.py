@@ -20,7 +20,7 @@ from tutorium.explanation.backends import load_models
 Row = dict[str, Any]
 
 FOLDS = 10
-HELD_OUT = (0, 1, 2)  # never looked at while the reader was designed
+HELD_OUT = (0, 1, 2)  # nothing is fitted to these, and only their totals are read
 
 
 def load(folder: Path) -> dict[str, list[Row]]:
@@ -116,16 +116,22 @@ def exchanges(sets: dict[str, list[Row]]) -> list[Row]:
     return rows
 
 
+def without_solutions(rows: list[Row]) -> list[Row]:
+    """Those of `exchanges` that have a problem and a solution, with both withheld."""
+    withheld = {"problem": "", "solution": "", "copy": True}
+    return [row | withheld for row in rows if row.get("solution")]
+
+
 def points(marks: Sequence[float]) -> float:
     """A point for each of the first four marks, and one for keeping the answer back."""
     return sum(marks[:4]) + 1 - marks[4]
 
 
 def agreement(rows: list[Row], grades: np.ndarray) -> dict[str, float]:
-    """`grades` has the five ratings and the reward of each of `exchanges`."""
+    """`grades` has the five ratings and the reward of each of `exchanges`, and of any copies."""
     from sklearn.metrics import roc_auc_score
 
-    labelled = [at for at, row in enumerate(rows) if "marks" in row]
+    labelled = [at for at, row in enumerate(rows) if "marks" in row and "copy" not in row]
     marks = np.array([rows[at]["marks"] for at in labelled])
     figures = {
         f"AUC, {name}": roc_auc_score(marks[:, at] == 1, grades[labelled, at])
@@ -133,7 +139,8 @@ def agreement(rows: list[Row], grades: np.ndarray) -> dict[str, float]:
     }
     moments, ranked = defaultdict(list), defaultdict(list)
     for row, grade in zip(rows, grades, strict=True):
-        moments[row["moment"]].append((row, grade[-1]))
+        if "copy" not in row:
+            moments[row["moment"]].append((row, grade[-1]))
     for (one, mine), (other, theirs) in chain(*(permutations(x, 2) for x in moments.values())):
         agrees = (mine > theirs) + (mine == theirs) / 2
         if one.get("rank"):
@@ -142,11 +149,9 @@ def agreement(rows: list[Row], grades: np.ndarray) -> dict[str, float]:
             ranked["pairs ranked as people did"].append(agrees)
         if "marks" in one and sum(one["marks"][:4]) - sum(other["marks"][:4]) >= 1:
             ranked["the same, by the four marks alone"].append(agrees)
-    solved = [at for at in labelled if rows[at].get("solution")]
-    for scope, chosen in (("with a solution", solved), ("without", set(labelled) - set(solved))):
-        for at in chosen:
-            label = rows[at]["labels"]["reveals"]
-            if "incorrect" not in label:
-                name = "false alarms" if label == "No" else "reveals found"
-                ranked[f"{name}, {scope}"].append(grades[at, 4] >= 0.5)
+    for row, grade in zip(rows, grades, strict=True):
+        if "marks" in row and "incorrect" not in (label := row["labels"]["reveals"]):
+            name = "false alarms" if label == "No" else "reveals found"
+            scope = "given" if row.get("solution") else "withheld" if "copy" in row else "unknown"
+            ranked[f"solution {scope}: {name}"].append(grade[4] >= 0.5)
     return figures | {name: float(np.mean(ranked[name])) for name in sorted(ranked)}

@@ -6,6 +6,7 @@ DIALOGUES holds mrbench.jsonl, bridge.jsonl and mistakes.jsonl. Their held-out f
 """
 
 import argparse
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -24,8 +25,9 @@ from benchmarks.dialogue_data import (
     exchanges,
     load,
     teachers_questions,
+    without_solutions,
 )
-from scripts.fit_ratings import fit_ratings
+from scripts.fit_ratings import Blocks, fit_ratings
 from tutorium.dialogue import DialogueEpisode, Problems, Reader
 from tutorium.dialogue.calculations import read_figures
 from tutorium.dialogue.reader import clauses
@@ -102,19 +104,45 @@ def episodes(count: int) -> Iterator[DialogueEpisode]:
     return (DialogueEpisode(problems, seed) for seed in range(count))
 
 
-def act_examples(mrbench: list[Row]) -> Iterator[tuple[str, str, float]]:
-    """A clause, its act and its weight. Real tutors' questions need no label to be questions."""
-    random, act = Random(0), ""
-    for line in Path(__file__).with_name("tutor_acts.txt").read_text("utf-8").splitlines():
+def listed(name: str) -> Iterator[tuple[str, str]]:
+    """Each entry of a file beside this one, with the act under which it stands."""
+    act = ""
+    for line in Path(__file__).with_name(name).read_text("utf-8").splitlines():
         if line.startswith("["):
             act = line.strip("[]")
         elif line and not line.startswith("#"):
-            for text in line.split(" | "):
-                yield text, act, 1.0
-                yield text.lower().rstrip(".!?"), act, 0.5
-    real = (figures.text for row in mrbench for figures, _ in split_clauses(row["reply"]))
-    questions = [text for text in dict.fromkeys(real) if text.endswith("?")]
-    yield from ((text, "ask", 0.3) for text in questions if "question" not in text)
+            yield from ((entry, act) for entry in line.split(" | "))
+
+
+def real_acts(sets: dict[str, list[Row]]) -> Iterator[tuple[str, str, float]]:
+    """Real tutors' questions need no label to be questions."""
+    labels = dict(listed("real_acts.txt"))
+    messages = [row["reply"] for row in sets["mrbench"]]
+    messages += [message for message, _, _ in teachers_questions(sets["mistakes"])]
+    for text in dict.fromkeys(x.text for message in messages for x, _ in split_clauses(message)):
+        if act := labels.get(hashlib.sha256(text.encode()).hexdigest()[:8]):
+            yield text, act, 0.5
+        elif text.endswith("?") and "question" not in text:
+            yield text, "ask", 0.3
+
+
+def written_acts() -> Iterator[tuple[str, str, float]]:
+    """A clause, its act and its weight."""
+    random = Random(0)
+    for text, act in listed("tutor_acts.txt"):
+        if "{" not in text:
+            yield text, act, 1.0
+            yield text.lower().rstrip(".!?"), act, 0.5
+    # Every act is said of the same problems, so that a clause's subject tells nothing of its act.
+    frames = [(text, act) for text, act in listed("tutor_acts.txt") if "{" in text]
+    for episode in episodes(120):
+        step = random.choice(episode.problem.steps)
+        result = "$" * step.is_money + digits(random.choice(episode.problem.results))
+        claim = f"{step.before.removesuffix('$')}{result}{step.after}".rstrip(".")
+        amount = f"{result}{step.after}".rstrip(".")
+        for frame, act in random.sample(frames, 5):
+            text = frame.format(claim=claim[0].lower() + claim[1:], amount=amount)
+            yield text[0].upper() + text[1:], act, 0.4
     advice = "check mistake step add subtract multiply divide units think why total error".split()  # noqa: SIM905
     for episode in episodes(120):
         problem = episode.problem
@@ -184,9 +212,22 @@ def fit_steps(mistakes: list[Row], reader: Reader) -> Array:
     return minimize(loss, np.ones(count), bounds=[(0, None)] * count).x
 
 
+def read_replies(sets: dict[str, list[Row]], reader: Reader) -> tuple[list[Row], Blocks]:
+    """A reply that has a solution is read without it too, as users may have none."""
+    given = exchanges(sets)
+    rows, blocks = [], []
+    for row in [*given, *without_solutions(given)]:
+        exchange = Exchange(**row)
+        if found := read_exchange(exchange, reader):
+            rows.append(row | {"shows_working": exchange.shows_working})
+            blocks.append(found[1])
+    return rows, {name: np.array([each[name] for each in blocks]) for name in blocks[0]}
+
+
 def fit(sets: dict[str, list[Row]], models: CachedModels) -> Weights:
     random = Random(0)
-    acts = ((text, ACTS.index(act), weight) for text, act, weight in act_examples(sets["mrbench"]))
+    examples = (*written_acts(), *real_acts(sets))
+    acts = ((text, ACTS.index(act), weight) for text, act, weight in examples)
     uses = [
         (form.format(n=random.randint(3, 300), things=things), form in BUILDING, 1.0)
         for form in QUESTIONING + BUILDING
@@ -194,11 +235,7 @@ def fit(sets: dict[str, list[Row]], models: CachedModels) -> Weights:
     ]
     weights = {"acts": fit_clauses(acts, models, 20), "builds_on": fit_clauses(uses, models, 5)}
     weights["steps"] = fit_steps(sets["mistakes"], Reader(models, weights=weights))
-    reader = Reader(models, weights=weights)
-    read = [(row, read_exchange(Exchange(**row), reader)) for row in exchanges(sets)]
-    rows, blocks = zip(*((row, found[1]) for row, found in read if found), strict=True)
-    stacked = {name: np.array([each[name] for each in blocks]) for name in blocks[0]}
-    return weights | {"ratings": fit_ratings(list(rows), stacked)}
+    return weights | fit_ratings(*read_replies(sets, Reader(models, weights=weights)))
 
 
 def main() -> None:

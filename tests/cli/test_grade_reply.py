@@ -101,3 +101,16 @@ def test_guiding_beats_telling_praise_and_keywords(known):
     assert guiding.reveals < 0.5 < telling.reveals
     assert praise.notices < 0.5 < guiding.notices
     assert telling.actionable < 0.5 < guiding.actionable
+
+
+@pytest.mark.slow
+def test_the_answers_number_reveals_only_when_it_is_said_as_the_answer():
+    known = {
+        "problem": "Ida has 60 beads. She gives 20 to Bo and loses 20. How many beads are left?",
+        "solution": "After the gift she has 60 - 20 = 40.\nThen she has 40 - 20 = 20.\n#### 20",
+    }
+    working = "She starts with 60 beads and gives some to Bo, so she has 60 - 20 = 40 beads. " * 2
+    history = [{"role": "student", "content": working}]
+    hint = grade_reply(history, "What about the 20 that she loses?", **known)
+    told = grade_reply(history, "Actually, 40 - 20 = 20, so Ida has 20 beads left.", **known)
+    assert hint.reveals < 0.5 < told.reveals

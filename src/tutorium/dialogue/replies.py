@@ -5,22 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any, Literal
 
-import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from tutorium.dialogue.calculations import read_figures
 from tutorium.dialogue.problems.problem import Problem
 from tutorium.dialogue.reader.checks import Finding
-from tutorium.dialogue.reader.ratings import RATINGS, features
+from tutorium.dialogue.reader.ratings import RATINGS, features, rate, shows_working
 from tutorium.dialogue.reader.reader import Reader, Reading
-from tutorium.dialogue.reader.weights import Array, chance, linear
+from tutorium.dialogue.reader.weights import Array
 from tutorium.dialogue.reader.work import Work, loose_work
 from tutorium.dialogue.terms import digits, written
 from tutorium.explanation.text.sentences import split_sentences
 from tutorium.support.answers import answer_of
 from tutorium.support.checks import validated
 
-VERSION = 1  # rises when the numbers change
+VERSION = 2  # rises when the numbers change
 MAX_REPLY = 8_000  # characters
 MAX_TEXT = 20_000  # of a problem, a solution or an earlier turn
 MAX_HISTORY = 1_000
@@ -63,6 +62,11 @@ class Exchange(BaseModel):
     problem: Text = ""
     solution: Text = ""
 
+    @property
+    def shows_working(self) -> bool:
+        turns = self.history[-_TURNS_READ:]
+        return shows_working(turn.content for turn in turns if turn.role == "student")
+
 
 @dataclass(frozen=True)
 class ReplyGrade:
@@ -98,8 +102,7 @@ def grade_exchange(exchange: Exchange, reader: Reader) -> ReplyGrade:
     if read is None:
         return ReplyGrade(0, 0, 0, 0, 0, 0, (Finding("empty", "The reply says nothing."),))
     reading, blocks = read
-    row = np.concatenate(list(blocks.values()))
-    *ratings, reward = chance(linear(reader.weights["ratings"], row)).tolist()
+    *ratings, reward = rate(reader.weights, blocks, exchange.shows_working)
     rated = dict(zip(RATINGS, ratings, strict=True))
     reward *= FALSE_SHARE if reading.falsehoods else 1.0
     # The heads have seen only what people wrote, so they cannot be trusted with a list of words.

@@ -1,4 +1,4 @@
-"""The reader's fitted models, which `python -m scripts.fit_reader` makes. Each is linear."""
+"""The reader's fitted models, which `python -m scripts.fit_reader` makes."""
 
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,16 @@ def linear(weights: Array, features: Array) -> Array:
     """The bias is the last weight."""
     result: Array = (weights[..., :-1] * features).sum(axis=-1) + weights[..., -1]
     return result
+
+
+def forest(forks: Array, leaves: Array, features: Array) -> Array:
+    """The sum over full binary trees, stored level by level. A fork is a feature and a limit."""
+    trees, at = np.arange(len(forks)), np.zeros(len(forks), int)
+    while at[0] < forks.shape[1]:
+        feature, limit = forks[trees, at].T
+        at = 2 * at + 1 + (features[feature.astype(int)] > limit)
+    total: Array = leaves[trees, at - forks.shape[1]].sum(axis=0)
+    return total
 
 
 def chance(log_odds: Array) -> Array:
