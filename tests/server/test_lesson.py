@@ -65,7 +65,7 @@ def test_mcp_has_a_tool_for_each_step(http):
 
 def test_the_typed_client_plays_a_task_of_the_task_api(http):
     task = http.post("/lesson/lesson-env/task", json={"split": "test", "index": 4}).json()["task"]
-    local = LessonEpisode(Lessons(split="all", students="advanced", turns=3), 4)
+    local = LessonEpisode(Lessons(split="test", students="advanced", turns=3), 4)
     with LessonClient(url_of(http)) as client:
         seen = client.reset(**task, students="advanced", turns=3).observation
         assert (seen.max_turns, seen.masteries) == (3, local.observation()["masteries"])
