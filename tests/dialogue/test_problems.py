@@ -99,12 +99,21 @@ def test_unusable_rows_are_counted_with_their_reasons(tmp_path, caplog):
         {"question": "b", "answer": "2x = 10, so x = <<5=5>>5\n#### 5"},
         {"question": "c", "answer": "2 + 3 = <<2+3=5>>5\n#### 5"},
         {"question": "d", "answer": "<<1/0=5>>5 and <<9**9**9=5>>5\n#### 5"},
+        KIOSK | {"question": "Which kiosk is it?"},
         {"question": 7},
         [],
     ]
     problems = Problems(write_rows(tmp_path, *rows))
-    assert (len(problems), problems.skipped.total(), len(problems.skipped)) == (1, 7, 6)
-    assert "1 problems are usable, and 7 are left out" in caplog.text
+    assert (len(problems), problems.skipped.total(), len(problems.skipped)) == (1, 8, 7)
+    assert "1 problems are usable, and 8 are left out" in caplog.text
+    assert "uses no number of the question, as on line 7" in caplog.text
+
+
+def test_a_wrapped_question_keeps_its_sentences(tmp_path):
+    wrapped = KIOSK | {"question": KIOSK["question"].replace(" bottles", "\nbottles")}
+    problem = Problems(write_rows(tmp_path, wrapped)).for_seed(0).draw(Random(0))
+    assert problem.text == wrapped["question"]
+    assert problem.question == "How many bottles does it sell?"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -97,6 +97,9 @@ def convert(name: str, question: str, answer: str) -> Problem:
         raise UnusableError(f"fewer than 2 steps, or more than {MAX_STEPS}")
     if not all(0 <= result < 1e12 for result in results_of(steps)):
         raise UnusableError("a step's result is negative or too large")
+    used = {x for step in steps for x in leaves(step.term) if isinstance(x, float)}
+    if not used & read_figures(question).values:
+        raise UnusableError("the answer uses no number of the question")
     return Problem(name, question, tuple(steps))
 
 

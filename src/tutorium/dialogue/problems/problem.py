@@ -40,7 +40,8 @@ class Problem:
     @cached_property
     def sentences(self) -> dict[str, frozenset[float]]:
         """Each with the values that it gives."""
-        return {text: read_figures(text).values for text in split_sentences(self.text)}
+        unwrapped = " ".join(self.text.split())
+        return {text: read_figures(text).values for text in split_sentences(unwrapped)}
 
     @property
     def question(self) -> str:

@@ -60,6 +60,7 @@ class Problems:
 
     def _read(self, path: Path) -> list[Written]:
         found: dict[str, Written] = {}
+        first: dict[str, int] = {}
         for count, (line, row) in enumerate(read_objects(path)):
             if count >= MAX_PROBLEMS:
                 raise InputError(f"{path} has more rows than the limit of {MAX_PROBLEMS:,}")
@@ -76,7 +77,11 @@ class Problems:
                 found[name] = Written(convert(f"line {line}", question, answer), is_test)
             except UnusableError as error:
                 self.skipped[str(error)] += 1
-        reasons = "; ".join(f"{count:,}: {reason}" for reason, count in self.skipped.most_common())
+                first.setdefault(str(error), line)
+        reasons = "; ".join(
+            f"{count:,}: {reason}, as on line {first[reason]}"
+            for reason, count in self.skipped.most_common()
+        )
         if not found:
             raise InputError(
                 f"{path} has no usable problem ({reasons or 'it is empty'}). Each line must be "
