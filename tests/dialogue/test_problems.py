@@ -1,14 +1,19 @@
 import json
+import re
 from collections import Counter
 from random import Random
 
 import pytest
 
 from tests.dialogue.playing import FILE, KIOSK, LAMP, ROWS, write_rows
+from tests.explanation.fakes import fake_models
+from tests.mocks.openai_server import OpenAIServer
+from tutorium.cli import main
 from tutorium.dialogue import Problems
 from tutorium.dialogue.problems.bundled import templates
 from tutorium.dialogue.problems.facts import fact_behind
 from tutorium.dialogue.problems.mistakes import first_attempt, wrong_attempts
+from tutorium.dialogue.reader import reader
 from tutorium.dialogue.terms import Result, leaves
 from tutorium.errors import InputError
 
@@ -137,3 +142,12 @@ def test_a_file_with_no_problem_is_refused(tmp_path):
     for path in (write_rows(tmp_path, {"text": "?"}), tmp_path / "missing", tmp_path):
         with pytest.raises(InputError, match=r"no usable problem|cannot read"):
             Problems(path)
+
+
+def test_a_report_names_the_file_beside_its_count_of_problems(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(reader, "load_models", lambda *_, **__: fake_models())
+    monkeypatch.chdir(tmp_path)
+    flags = "--problems", write_rows(tmp_path, KIOSK).name, "--episodes", "1", "--max-steps", "1"
+    with OpenAIServer("Why?") as server:
+        main(["eval", "--task", "dialogue", "--model", "t", "--base-url", server.url, *flags])
+    assert re.search(r"problem_file: \S*rows.jsonl, .* problems: 1", capsys.readouterr().out)

@@ -111,7 +111,7 @@ class DialogueEnvironment(Environment[DialogueReset, Dialogue]):
         options, whole = self._options, self._whole
         student = {"students": (preset(reset.students) or self._students).name}
         return {
-            "problems": options.problems or "bundled",
+            "problem_file": options.problems or "bundled",
             "usable_problems": len(self._problems("all")),
             **({"skipped_problems": dict(whole.skipped)} if whole.skipped else {}),
             "split": reset.split if whole.is_split else "all",
