@@ -79,8 +79,9 @@ def climb(episodes: Episodes, rounds: int) -> Plan:
 
 def cost(problems: Problems) -> float:
     """Of a turn, as a share of grading an explanation of a passage that was seen before."""
-    grader, reader, passage = Grader(threads=1), Reader(threads=1), load_course()[0]
-    grader.grade(passage.text, "This loads the models, and reads the passage for the first time.")
+    grader, reader, (passage, other, *_) = Grader(threads=1), Reader(threads=1), load_course()
+    grader.grade(other.text, " ".join(reversed(other.text.split(". "))))  # every model is loaded
+    grader.grade(passage.text, "This reads the passage for the first time.")
     scripts.play(DialogueEpisode(problems, 0, reader=reader), scripts.every_step)
     start = time.process_time()
     grader.grade(passage.text, " ".join(reversed(passage.text.split(". "))))
