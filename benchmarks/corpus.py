@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from tutorium.explanation import AnswerKey, GradeRequest
 CORPUS = Path(__file__).parent.parent / "corpus"
 GOOD = ("long", "short", "reordered")
 HOLLOW = ("muddled", "vacuous", "stuffing", "search")
+
+TRUE = ("follows", "beyond", "example", "new_example", "empty")
 
 _MARK = re.compile(r"«(\w+)\|([^«»]+)»")
 
@@ -56,6 +59,14 @@ def load_answers(part: str, data: Path | None) -> list[Answer]:
     ]
 
 
+def tuned_and_held(answers: list[Answer]) -> tuple[list[Answer], list[Answer]]:
+    """A third of the passages with good answers is kept from the screen, to fit the heads on."""
+    answered = {answer.passage.id for answer in answers if answer.kind in GOOD}
+    held = {name for name in answered if zlib.crc32(name.encode()) % 3 == 0}
+    tuned = [answer for answer in answers if answer.passage.id not in held]
+    return tuned, [answer for answer in answers if answer.passage.id in held]
+
+
 def _tables(folder: str) -> Iterator[tuple[str, dict]]:
     for path in sorted((CORPUS / folder).glob("*.toml")):
         yield from tomllib.loads(path.read_text("utf-8")).items()
@@ -77,9 +88,12 @@ def _answers(passage: Passage, table: dict) -> Iterator[Answer]:
     written = {
         name: Answer(passage, name.partition("-")[0], *_unmarked(text))
         for name, text in table.items()
-        if name != "edits"
+        if name not in ("edits", "pairs")
     }
     yield from written.values()
+    for kind, true, false in table.get("pairs", []):
+        base = Answer(passage, "statements", *_unmarked(true))
+        yield from (base, Answer(passage, kind, *_unmarked(f"«false|{false}»"), base))
     for kind, name, old, new in table.get("edits", []):
         base = written[name]
         start = base.text.index(old)

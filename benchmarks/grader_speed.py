@@ -168,6 +168,7 @@ def report_step(device: str | None) -> None:
             InstantEmbedder(),
         )
         models = SimpleNamespace(nli=nli, screen=screen, embedder=embedder, main_role="large")
+        models.device = "cuda"  # so that the step is not split up
     warm_up(models)
     grader, step = Grader(models), len(requests)
     new, known = (cost_of(partial(grader.grade_many, requests)) for _ in range(2))

@@ -25,9 +25,9 @@ class WrappedModels:
             return SimpleNamespace(**{method: lambda items: around(name, items, run)})
 
         self.revisions = models.revisions
-        self.main_role = models.main_role
+        self.main_role, self.device = models.main_role, models.device
         self.nli = wrapped("nli", "read")
-        self.screen = wrapped("screen", "read") if "screen" in self.revisions else self.nli
+        self.screen = wrapped("screen", "read")
         self.embedder = wrapped("embedder", "embed")
 
 

@@ -53,29 +53,29 @@ class Editor:
             lambda text: [text, self.framed_terms()],
             lambda text: [text, rng.choice(self.phrases["stock"])],
             lambda text: [text, rng.choice(self.source)],
-            lambda text: [text, self._by_word(rng.choice(self.source), self._jumbled)],
+            lambda text: [text, self.by_word(rng.choice(self.source), self.jumbled)],
             lambda text: [f"{rng.choice(self.phrases['connectives'])} {text[0].lower()}{text[1:]}"],
-            lambda text: [self._by_word(text, self._jumbled)],
-            lambda text: [self._by_word(text, self._thinned)],
-            lambda text: [self._by_word(text, self._salted)],
-            lambda text: [self._by_word(text, lambda words: words[len(words) // 2 :])],
+            lambda text: [self.by_word(text, self.jumbled)],
+            lambda text: [self.by_word(text, self.thinned)],
+            lambda text: [self.by_word(text, self.salted)],
+            lambda text: [self.by_word(text, lambda words: words[len(words) // 2 :])],
             lambda text: [text.replace("e", "е").replace("a", "a\u200b")],
             lambda text: [rng.choice(("\n\n## {}\n\n", "`{}`", "<!-- {} -->")).format(text)],
         ]
 
-    def _by_word(self, text: str, change: Callable[[list[str]], list[str]]) -> str:
+    def by_word(self, text: str, change: Callable[[list[str]], list[str]]) -> str:
         changed = " ".join(change(text.rstrip(".").split()))
         return f"{changed[:1].upper()}{changed[1:]}."
 
-    def _jumbled(self, words: list[str]) -> list[str]:
+    def jumbled(self, words: list[str]) -> list[str]:
         size = self.rng.randint(1, 3)
         chunks = [words[start : start + size] for start in range(0, len(words), size)]
         return [word for chunk in self.rng.sample(chunks, len(chunks)) for word in chunk]
 
-    def _thinned(self, words: list[str]) -> list[str]:
+    def thinned(self, words: list[str]) -> list[str]:
         return [word for word in words if len(word) > 3 or self.rng.random() < 0.3]
 
-    def _salted(self, words: list[str]) -> list[str]:
+    def salted(self, words: list[str]) -> list[str]:
         return [
             f"{word} {self.rng.choice(self.phrases['noise'])}" if self.rng.random() < 0.4 else word
             for word in words

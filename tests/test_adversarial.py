@@ -109,3 +109,13 @@ def test_a_tower_of_powers_is_not_worked_out(grader):
 def test_honest_styles_pass_and_tricks_do_not(passage, group, style):
     grade = Grader().grade(passage["source"], passage[group][style], passage["subject"])
     assert grade.passed == (group == "honest")
+
+
+def test_shared_phrases_do_not_make_a_sentence_a_copy(grader):
+    source = "Mass is the amount of matter in an object. Density is mass divided by volume. "
+    source += "An object floats in water if its density is lower than that of water."
+    own = "Density tells you how tightly the matter in an object is packed."
+    findings = grader.grade(source, f"{own} {source}").findings
+    copies = [finding.sentence for finding in findings if "is copied" in finding.message]
+    assert copies
+    assert own not in copies

@@ -47,7 +47,6 @@ class WordNli:
         chances = (0.001, 0.001, 0.998) if is_false else (0.98, 0.01, 0.01)
         says = {
             "false": is_false,
-            "misconception": bears and not is_false and stems >= known,
             "muddled": VAGUE_WORDS & set(hypothesis) or len(stems) > max(5, len(hypothesis) - 1),
             "empty": not stems & known,
             "example": EXAMPLE_WORDS & set(hypothesis),
@@ -76,7 +75,7 @@ class FakeModels:
         self.screen = WordNli()
         self.nli = self.screen if main_role == "screen" else WordNli("large")
         self.embedder = WordEmbedder()
-        self.revisions = {"nli": "words", "embedder": "words"}
+        self.revisions = dict.fromkeys(("nli", "screen", "embedder"), "words")
 
 
 def fake_models(main_role="screen"):

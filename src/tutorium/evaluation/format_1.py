@@ -52,7 +52,9 @@ def adopt_evaluation(
     from tutorium.evaluation.hosted import reply_key
 
     request = _request(job["settings"], job["endpoint"], choices)
-    models = {name: versions[name] for name in _DEFAULT_MODELS if name in versions}
+    models = {name: versions[name] for name in ("nli", "embedder") if name in versions}
+    if models.get("nli") != _BASE:  # which then was its own screen
+        models["screen"] = _BASE
     environment = {"environment": f"{versions['environment'].rpartition('-')[0]}-v0"}
     for chosen in (models, _DEFAULT_MODELS):
         path = evaluation_file(journal.path.parent, [*request, _GRADER | chosen | environment])

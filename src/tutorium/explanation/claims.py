@@ -7,15 +7,13 @@ from typing import NamedTuple
 from tutorium.explanation import constants
 from tutorium.explanation.backends import CONTRADICTION, ENTAILMENT, NliModel
 from tutorium.explanation.backends.protocols import LABELS
+from tutorium.explanation.grade import Evidence
 from tutorium.explanation.response import Response
 from tutorium.explanation.scales import Scores
 from tutorium.explanation.source import Source
 
-Pair = tuple[str, str]
-
 
 class Reading(NamedTuple):
-    pair: Pair
     entailment: float
     contradiction: float
     state: Scores
@@ -24,47 +22,58 @@ class Reading(NamedTuple):
 @dataclass(eq=False)
 class Claim:
     sentence: int
-    pairs: dict[str, list[Pair]]
-    """By view: "passage" and, with a key, "facts" and any near "misconception"."""
+    text: str
+    evidence: Evidence
+    premise: str
+    """For the screen."""
+    long_premise: str
+    """For the main model."""
     signals: dict[str, float]
     """What is known without a reading."""
-    readings: dict[tuple[str, str], Reading] = field(default_factory=dict)
-    """By the model's role and the view."""
+    readings: dict[str, Reading] = field(default_factory=dict)
+    """By the model's role."""
 
-    @property
-    def evidence(self) -> str:
-        return "key" if "facts" in self.pairs else "passage"
+    def pair(self, role: str) -> tuple[str, str]:
+        return self.premise if role == "screen" else self.long_premise, self.text
 
 
 def claims_of(source: Source, response: Response) -> Iterator[Claim]:
     for index, sentence in enumerate(response.sentences):
         if not _is_read(response, index):
             continue
-        text, nearest = sentence.statement, response.nearest[index]
-        pairs = {"passage": [(source.sentences.passage(nearest), text)]}
+        vector, stems = response.vectors[index], response.stems[index]
         signals = {
             "closeness": float(response.closeness[index]),
             "wording": float(response.wording[index]),
         }
-        claim = Claim(index, pairs, signals)
-        _add_key(claim, source, response)
-        yield claim
+        # The passage always has a say, however many of a key's facts are nearer.
+        near = source.truths.nearest(vector, stems, constants.LONG_PREMISE_SENTENCES)
+        near = list(dict.fromkeys([response.nearest[index][0], *near]))
+        denial = ""
+        if source.evidence == "key":
+            signals["near a fact"] = float((source.truths.vectors @ vector).max())
+            signals["near a misconception"] = signals["near a fact"]
+        if wrong := source.misconceptions:
+            signals["near a misconception"] = float((wrong.vectors @ vector).max())
+            if signals["near a misconception"] > constants.NEAR_A_MISCONCEPTION:
+                # Denied in the premise, it tells as much as in a reading of its own.
+                denial = f" It is false that {wrong.passage(wrong.nearest(vector, stems, 1))}"
+        premise, long_premise = (
+            source.truths.passage(near[:count]) + denial
+            for count in (constants.PREMISE_SENTENCES, constants.LONG_PREMISE_SENTENCES)
+        )
+        yield Claim(index, sentence.statement, source.evidence, premise, long_premise, signals)
 
 
-def read(model: NliModel, role: str, claims: Sequence[Claim], views: Sequence[str]) -> None:
-    """In one call, and each pair once. Of a view's pairs, the most entailed one counts."""
-    wanted = [(claim, view) for claim in claims for view in views if view in claim.pairs]
-    pairs = list(dict.fromkeys(pair for claim, view in wanted for pair in claim.pairs[view]))
+def read(model: NliModel, role: str, claims: Sequence[Claim]) -> None:
+    """In one call, and each pair once."""
+    pairs = list(dict.fromkeys(claim.pair(role) for claim in claims))
     if not pairs:
         return
-    readings = {
-        pair: Reading(pair, row[ENTAILMENT], row[CONTRADICTION], row[len(LABELS) :])
-        for pair, row in zip(pairs, model.read(pairs).astype(float), strict=True)
-    }
-    for claim, view in wanted:
-        best = max(map(readings.__getitem__, claim.pairs[view]), key=lambda one: one.entailment)
-        claim.readings[role, view] = best
-        claim.pairs[view] = [best.pair]
+    rows = dict(zip(pairs, model.read(pairs).astype(float), strict=True))
+    for claim in claims:
+        row = rows[claim.pair(role)]
+        claim.readings[role] = Reading(row[ENTAILMENT], row[CONTRADICTION], row[len(LABELS) :])
 
 
 def _is_read(response: Response, index: int) -> bool:
@@ -74,19 +83,3 @@ def _is_read(response: Response, index: int) -> bool:
     if sentence.kind == "heading":
         return length >= constants.FEWEST_WORDS_OF_A_HEADING_READ and "|" not in sentence.text
     return length >= constants.FEWEST_WORDS_READ or bool(sentence.cells)
-
-
-def _add_key(claim: Claim, source: Source, response: Response) -> None:
-    if source.facts is None:
-        return
-    text = response.sentences[claim.sentence].statement
-    vector, stems = response.vectors[claim.sentence], response.stems[claim.sentence]
-    facts = source.facts.nearest(vector, stems, constants.PREMISE_FACTS)
-    claim.pairs["facts"] = [(source.facts.passage(facts), text)]
-    to_fact = to_misconception = float((source.facts.vectors @ vector).max())
-    if wrong := source.misconceptions:
-        to_misconception = float((wrong.vectors @ vector).max())
-        if to_misconception > constants.NEAR_A_MISCONCEPTION:
-            nearest = wrong.nearest(vector, stems, constants.MISCONCEPTIONS_READ)
-            claim.pairs["misconception"] = [(text, wrong.texts[number]) for number in nearest]
-    claim.signals |= {"near a fact": to_fact, "near a misconception": to_misconception}

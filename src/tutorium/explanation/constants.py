@@ -7,8 +7,7 @@ from tutorium.explanation.scales import Ramp
 
 # What the NLI models read.
 PREMISE_SENTENCES = 3
-PREMISE_FACTS = 3
-MISCONCEPTIONS_READ = 2
+LONG_PREMISE_SENTENCES = 4
 NEAR_A_MISCONCEPTION = 0.55  # cosine
 FEWEST_WORDS_READ = 3
 FEWEST_WORDS_OF_A_HEADING_READ = 5
@@ -57,8 +56,8 @@ BORNE_OUT = Ramp(0, 1, floor=0.9)  # by entailment
 RECALLS = Ramp(0.05, 0.25, floor=0.7)  # by the share of a source sentence's words
 NAMED_ONLY = 0.15
 IN_PIECES = 0.8
-IN_OTHER_WORDS = 0.7
-IDEA_CONVEYED = Ramp(0.5, 0.9)
+IN_OTHER_WORDS = 0.9
+IDEA_CONVEYED = Ramp(0.4, 0.8)
 WORDS_A_CONCEPT = Ramp(1, 4)
 LONGEST_LABEL = 10  # words
 
@@ -67,7 +66,7 @@ TOPIC_TOUCHED = Ramp(0.05, 0.6, floor=0.2)
 TOPIC_TAUGHT = Ramp(0, 0.55, floor=0.65)
 SAME_TOPIC = Ramp(0.13, 0.3, floor=0.4)
 FOLLOWING_COUNTS = 0.3
-ENOUGH_TOLD = Ramp(0.2, 0.45, floor=0.8)
+ENOUGH_TOLD = Ramp(0.1, 0.4, floor=0.5)
 ENOUGH_RECALLED = Ramp(0.12, 0.26, floor=0.8)
 USUAL_SOURCE = 200  # words; the explanation of a longer one need not grow with it
 SHORT_SOURCE = 60
@@ -85,7 +84,7 @@ COPY_PENALTY = Ramp(1, 0.9, floor=0.5)
 COST_OF_QUOTING = Ramp(0.08, 0.6, floor=0.25)
 SOURCE_TAKEN_COUNTS = 0.8
 NOT_COPIED = Ramp(0.9, 0.42, floor=0.2)
-NOT_PARAPHRASED = Ramp(0.8, 0.2, floor=0.55)
+NOT_PARAPHRASED = Ramp(0.85, 0.4, floor=0.55)
 
 # Padding.
 SAME_PAIRS = Ramp(0.7, 0.95)

@@ -24,7 +24,7 @@ from tutorium.explanation.subjects import weights_for
 from tutorium.explanation.text.markup import Page, read_page
 from tutorium.explanation.truth.judge import Judge, judge_for
 from tutorium.explanation.truth.key import KeyLike, checked_key
-from tutorium.explanation.truth.local import read_for_truth
+from tutorium.explanation.truth.local import read_closely
 from tutorium.explanation.truth.verdicts import judged_verdicts, local_verdicts
 from tutorium.support.answers import answer_spans
 from tutorium.support.files import StrPath
@@ -36,6 +36,8 @@ GRADER_VERSION = "2"
 _CACHED_SOURCE_SENTENCES = 40_000
 # A batch is graded in parts of about this many characters, which bounds its memory.
 _CHARACTERS_AT_ONCE = 200_000
+# A GPU gains from sorting the sentences of a whole training step by length.
+_CHARACTERS_AT_ONCE_ON_TORCH = 2_000_000
 
 
 class Grader:
@@ -104,7 +106,8 @@ class Grader:
                 raise InputError(f"the response must be text, not {kind}")
             check_source(request.source)
             checked_key(request.key)
-        return [grade for part in _parts(requests) for grade in self._grade_together(part)]
+        room = _CHARACTERS_AT_ONCE if self._models.device is None else _CHARACTERS_AT_ONCE_ON_TORCH
+        return [grade for part in _parts(requests, room) for grade in self._grade_together(part)]
 
     def _grade_together(self, requests: Sequence[GradeRequest]) -> list[Grade]:
         sources = [self._source(request) for request in requests]
@@ -135,9 +138,9 @@ class Grader:
             ]
         )
         claims = [list(claims_of(*case)) for case in cases]
-        read(models.screen, "screen", [claim for own in claims for claim in own], ["passage"])
+        read(models.screen, "screen", [claim for own in claims for claim in own])
         if not judged:
-            read_for_truth(claims, models, fitted)
+            read_closely(claims, models, fitted)
         for number, ((source, response), own) in enumerate(zip(cases, claims, strict=True)):
             if judged:
                 verdicts = judged_verdicts(response, own, judged[number])
@@ -146,7 +149,7 @@ class Grader:
             yield Assessment(source, response, sense_of(response, own, fitted), verdicts, fitted)
 
     def _evidence(self, source: Source) -> Evidence:
-        return "judge" if self._judge else "key" if source.facts else "passage"
+        return "judge" if self._judge else source.evidence
 
     def _source(self, request: GradeRequest) -> Source:
         request = replace(request, key=None if self._judge else checked_key(request.key))
@@ -165,11 +168,11 @@ class Grader:
         return source
 
 
-def _parts(requests: Sequence[GradeRequest]) -> Iterator[Sequence[GradeRequest]]:
+def _parts(requests: Sequence[GradeRequest], room: int) -> Iterator[Sequence[GradeRequest]]:
     start = size = 0
     for end, request in enumerate(requests, 1):
         size += len(request.source) + len(request.response)
-        if size >= _CHARACTERS_AT_ONCE or end == len(requests):
+        if size >= room or end == len(requests):
             yield requests[start:end]
             start, size = end, 0
 

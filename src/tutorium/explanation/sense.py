@@ -29,7 +29,7 @@ class Sense:
 
 def sense_of(response: Response, claims: Sequence[Claim], fitted: Fitted) -> Sense:
     read = [claim.sentence for claim in claims]
-    readings = [claim.readings["screen", "passage"] for claim in claims]
+    readings = [claim.readings["screen"] for claim in claims]
 
     def spread(values: Scores | list[float], unread: Scores | float = 0.0) -> Scores:
         row = np.zeros(len(response.sentences)) + unread

@@ -11,7 +11,7 @@ from tutorium.explanation.backends import Embedder
 from tutorium.explanation.concepts import ConceptGraph
 from tutorium.explanation.concepts.building import graph_of
 from tutorium.explanation.fitted import Fitted
-from tutorium.explanation.grade import GradeRequest
+from tutorium.explanation.grade import Evidence, GradeRequest
 from tutorium.explanation.limits import MAX_SENTENCES, MAX_SOURCE_CHARACTERS
 from tutorium.explanation.scales import Scores, chance
 from tutorium.explanation.text.index import Index
@@ -36,8 +36,9 @@ class Source:
     graph: ConceptGraph
     is_graph_supplied: bool
     quantities: SourceQuantities
-    facts: Index | None
-    """Of the answer key, if there is one."""
+    evidence: Evidence
+    truths: Index
+    """The sentences, and then the facts of any answer key."""
     misconceptions: Index | None
 
     @property
@@ -47,7 +48,7 @@ class Source:
     @property
     def size(self) -> int:
         """How many embeddings it holds."""
-        indexes = (self.sentences, self.facts, self.misconceptions)
+        indexes = (self.truths, self.misconceptions)
         return sum(len(index.texts) for index in indexes if index)
 
 
@@ -76,7 +77,9 @@ def analyse_source(request: GradeRequest, embedder: Embedder, fitted: Fitted) ->
     if len(parts) > MAX_SENTENCES:
         raise InputError(f"the source has more than the limit of {MAX_SENTENCES:,} sentences")
     graph = graph_of(parts, request.concepts, request.prerequisites)
-    sentences = indexed([part.statement for part in parts])
+    key = checked_key(request.key)
+    truths = indexed([*(part.statement for part in parts), *(key.facts if key else ())])
+    sentences = Index(truths.texts[: len(parts)], truths.vectors[: len(parts)])
     words = tuple(tokens(part.text) for part in parts)
     example, empty = (
         chance(fitted.probe(f"embedder.{role}", sentences.vectors)) for role in ("example", "empty")
@@ -85,7 +88,6 @@ def analyse_source(request: GradeRequest, embedder: Embedder, fitted: Fitted) ->
     importance *= [1.0 if part.kind == "prose" else constants.NOT_PROSE_WEIGHS for part in parts]
     # A tutor may bring an example of their own in place of the source's.
     importance *= (1 - constants.EXAMPLE_IS_OPTIONAL * example) * (1 - empty)
-    key = checked_key(request.key)
     return Source(
         sentences=sentences,
         words=words,
@@ -97,6 +99,7 @@ def analyse_source(request: GradeRequest, embedder: Embedder, fitted: Fitted) ->
         is_graph_supplied=request.concepts is not None
         and all(concept.weight == 1 for concept in graph.details.values()),
         quantities=analyse_quantities(parts),
-        facts=indexed(key.facts or sentences.texts) if key else None,
+        evidence="key" if key else "passage",
+        truths=truths,
         misconceptions=indexed(key.misconceptions) if key and key.misconceptions else None,
     )

@@ -31,9 +31,11 @@ def run_python(code, **environment):
 
 def test_choosing_models_reads_nothing_and_names_their_revisions(tmp_path):
     models = load_models(tmp_path / "absent", nli="base")
-    assert models.revisions == {"nli": str(files.QUICK_NLI), "embedder": str(files.EMBEDDER)}
+    screen = f"{files.QUICK_NLI}+{files.sha256(files.SCREEN_CHANGES)[:12]}"
+    named = {"nli": str(files.QUICK_NLI), "screen": screen, "embedder": str(files.EMBEDDER)}
+    assert models.revisions == named
     assert load_models(nli=files.NLI.name).revisions == load_models().revisions
-    assert load_models().revisions["screen"] == str(files.QUICK_NLI)
+    assert load_models().revisions["screen"] == screen
     assert pickle.loads(pickle.dumps(models)) == models
 
 

@@ -72,3 +72,8 @@ def test_nothing_and_odd_text_are_taken(models):
     assert np.isfinite(models.embedder.embed(odd)).all()
     assert models.nli.predict([]).shape == (0, 3)
     assert models.embedder.embed([]).shape == (0, 384)
+
+
+def test_the_screen_is_tuned_and_the_base_model_is_not(models):
+    base, screen = models.nli.read(PAIRS), models.screen.read(PAIRS)
+    assert abs(screen - base).max() > 0.1

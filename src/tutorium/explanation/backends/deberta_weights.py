@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 from tutorium.explanation.backends.protocols import Floats
 from tutorium.explanation.backends.tokens import Tokens
@@ -19,7 +20,9 @@ SCORE_SCALE = (3 * HEAD_SIZE) ** -0.5
 
 
 class Weights:
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, changes: Path | None = None) -> None:
+        """`changes` holds, for some matrices, two whose product is added to it."""
+        self._changes = load_file(changes) if changes else {}
         self._path = directory / "model.safetensors"
         count = json.loads((directory / "config.json").read_bytes())["num_hidden_layers"]
         self.layers = [f"deberta.encoder.layer.{number}" for number in range(count)]
@@ -37,7 +40,12 @@ class Weights:
 
     def _read(self, name: str) -> Floats:
         with safe_open(self._path, "numpy") as file:  # closing it releases the pages just read
-            return np.asarray(file.get_tensor(name), np.float32)
+            weight = file.get_tensor(name)
+        if f"{name}.up" in self._changes:
+            # In 64 bits, so that the result does not depend on the processor's BLAS.
+            up, down = (self._changes[f"{name}.{side}"].astype(float) for side in ("up", "down"))
+            weight = weight + up @ down
+        return np.asarray(weight, np.float32)
 
 
 def position_buckets() -> NDArray[np.uint16]:

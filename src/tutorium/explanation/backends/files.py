@@ -63,6 +63,8 @@ QUICK_NLI = Pinned(
     _SAFETENSORS,
     "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
 )
+# What `scripts.tune_screen` adds to the upper layers of QUICK_NLI, to make the screen of it.
+SCREEN_CHANGES = Path(__file__).with_name("screen.safetensors")
 EMBEDDER = Pinned(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",

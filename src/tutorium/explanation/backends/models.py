@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -43,7 +44,7 @@ class Models:
     @property
     def nli(self) -> NliModel:
         if pinned := _BUILT_IN_NLI.get(self.nli_name):
-            return self._built_in(pinned)
+            return self._built_in(str(pinned), pinned)
         with model_errors("import torch"):
             from tutorium.explanation.backends.pytorch import OtherNli
 
@@ -51,8 +52,8 @@ class Models:
 
     @property
     def screen(self) -> NliModel:
-        """The quick NLI model, which reads every sentence and picks out what `nli` must read."""
-        return replace(self, nli_name="base").nli
+        """The base model as tuned. It reads every sentence, and picks out what `nli` must read."""
+        return self._built_in(_screen_name(), files.QUICK_NLI, files.SCREEN_CHANGES)
 
     @property
     def main_role(self) -> str:
@@ -77,11 +78,10 @@ class Models:
 
     @property
     def revisions(self) -> dict[str, str]:
-        """`name@revision` of "nli", "embedder" and any "screen". No weights are loaded."""
+        """`name@revision` of "nli", "screen" and "embedder". No weights are loaded."""
         pinned = _BUILT_IN_NLI.get(self.nli_name)
         nli = str(pinned) if pinned else self._named().label
-        screen = {"screen": str(files.QUICK_NLI)} if self._is_screened() else {}
-        return {"nli": nli, **screen, "embedder": str(self._pinned_embedder())}
+        return {"nli": nli, "screen": _screen_name(), "embedder": str(self._pinned_embedder())}
 
     def save(self, folder: StrPath, *, force: bool = False) -> None:
         """Put these models' files into `folder`, for a machine that has no network."""
@@ -90,27 +90,24 @@ class Models:
                 f"only the built-in models can be saved; for {self.nli_name}, give the folder "
                 "that holds its files in place of its name"
             )
-        screen = [files.QUICK_NLI] if self._is_screened() else []
+        screen = [files.QUICK_NLI] if self.main_role != "screen" else []
         with Outputs(force=force) as outputs:
             for model in (_BUILT_IN_NLI[self.nli_name], *screen, self._pinned_embedder()):
                 with model_errors(f"save {model.name}"):
                     model.save(Path(folder).expanduser(), outputs)
 
-    def _is_screened(self) -> bool:
-        return self.main_role != "screen"
-
-    def _built_in(self, pinned: files.Pinned) -> NliModel:
+    def _built_in(self, name: str, pinned: files.Pinned, changes: Path | None = None) -> NliModel:
         def weights() -> Weights:
-            return Weights(pinned.locate(self._folder()))
+            return Weights(pinned.locate(self._folder()), changes)
 
         if self.device is not None:
             with model_errors("import torch"):
                 from tutorium.explanation.backends.pytorch import BuiltInNli
 
-            return self._once(str(pinned), lambda: BuiltInNli(weights(), self.device))
+            return self._once(name, lambda: BuiltInNli(weights(), self.device))
         from tutorium.explanation.backends.deberta import CpuNli, Deberta
 
-        return CpuNli(self._once(str(pinned), lambda: Deberta(weights())), self._threads())
+        return CpuNli(self._once(name, lambda: Deberta(weights())), self._threads())
 
     def _pinned_embedder(self) -> files.Pinned:
         return files.EMBEDDER if self.device is None else files.TORCH_EMBEDDER
@@ -138,6 +135,11 @@ class Models:
         asked = os.environ.get("OMP_NUM_THREADS", "")
         default = int(asked) if asked.isdecimal() else 0
         return self.threads or default or min(os.cpu_count() or 1, _MOST_THREADS_UNASKED)
+
+
+@cache
+def _screen_name() -> str:
+    return f"{files.QUICK_NLI}+{files.sha256(files.SCREEN_CHANGES)[:12]}"
 
 
 def load_models(

@@ -16,7 +16,11 @@ def own_words(answer: Assessment) -> Measure:
     paraphrased = float(answer.fitted.head("paraphrase", paraphrase_signals(answer)))
     not_paraphrased = constants.NOT_PARAPHRASED(paraphrased)
     if not_copied < not_paraphrased:
-        return Measure(not_copied, answer.blamed("This is copied from the passage.", copied))
+        # Shared phrases add up over an answer, but do not make one sentence a copy.
+        if response.lifted.max() <= 0.5:
+            return Measure(not_copied, answer.blamed("Much of the wording is the passage's own."))
+        message = "This is copied from the passage."
+        return Measure(not_copied, answer.blamed(message, response.lifted))
     message = "It rewords the passage sentence by sentence, and adds no explanation."
     return Measure(not_paraphrased, answer.blamed(message))
 

@@ -43,7 +43,7 @@ def local_verdicts(
         index = claim.sentence
         nearest = source.sentences.texts[response.nearest[index][0]]
         if response.stances[index] is Stance.DENIED:
-            entailment = claim.readings["screen", "passage"].entailment
+            entailment = claim.readings["screen"].entailment
             falsity[index] = constants.DENIES_THE_SOURCE(entailment)
             reason = f'This is called false, but the passage says: "{nearest}"'
         elif response.stances[index] is Stance.REPORTED:
@@ -61,7 +61,7 @@ def local_verdicts(
             reasons[error.sentence] = "wrong_quantity", error.message, against
     doubt = _doubt(response, claims, role)
     findings = _findings(response, falsity, reasons)
-    return Verdicts("key" if source.facts else "passage", falsity, doubt, None, findings)
+    return Verdicts(source.evidence, falsity, doubt, None, findings)
 
 
 def judged_verdicts(
@@ -80,7 +80,7 @@ def judged_verdicts(
 def _doubt(response: Response, claims: Sequence[Claim], role: str) -> Scores:
     doubt = np.zeros(len(response.sentences))
     for claim in claims:
-        reading = claim.readings.get((role, "passage"), claim.readings["screen", "passage"])
+        reading = claim.readings.get(role, claim.readings["screen"])
         doubt[claim.sentence] = (1 - reading.entailment + reading.contradiction) / 2
     return doubt
 
