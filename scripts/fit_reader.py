@@ -140,8 +140,9 @@ def written_acts() -> Iterator[tuple[str, str, float]]:
         result = "$" * step.is_money + digits(random.choice(episode.problem.results))
         claim = f"{step.before.removesuffix('$')}{result}{step.after}".rstrip(".")
         amount = f"{result}{step.after}".rstrip(".")
-        for frame, act in random.sample(frames, 5):
-            text = frame.format(claim=claim[0].lower() + claim[1:], amount=amount)
+        topic = f"the number of{step.after.rstrip('.')}" if step.after.strip(".") else "the cost"
+        for frame, act in random.sample(frames, 7):
+            text = frame.format(claim=claim[0].lower() + claim[1:], amount=amount, topic=topic)
             yield text[0].upper() + text[1:], act, 0.4
     advice = "check mistake step add subtract multiply divide units think why total error".split()  # noqa: SIM905
     for episode in episodes(120):

@@ -105,6 +105,8 @@ def test_a_question_about_another_step_is_answered_and_mends_nothing(tmp_path, r
         ("Imagine you sell 20 pens and then 5 more. What happens with the loose bottles?", "step"),
         ("Look at the last line, where you subtract the loose bottles.", "step"),
         ("Check your second step.", "step"),
+        ("You can find the bottles sold by combining crates and loose ones.", "no task"),
+        ("Can you find the number of bottles sold, counting the loose bottles?", "step"),
         ("Are you sure?", "vague"),
     ],
 )
