@@ -2,7 +2,7 @@
 
     python -m scripts.fit_grader DATA --cache FILE [--tune]
 
-It needs scikit-learn. The models' readings take about 50 CPU-minutes once, and the fit one. With
+It needs scikit-learn. The models' readings take about 80 CPU-minutes once, and the fit one. With
 --tune, `scripts.tune_screen` runs first. Heads are fitted on passages that the screen was not tuned
 on, to probes that had not seen the passage, so they trust neither more than it deserves.
 """
@@ -42,7 +42,6 @@ HEAD_PENALTY = 3.0
 DOUBTED = 0.15  # of the sentences of good answers, which the main model then reads
 FALSE_ALARMS = 0.06  # of good answers
 SHUFFLES = 3
-MOST_EDITS = 2800  # of the tuned passages, for the large model's probe; this bounds the time
 EVIDENCE = ("key", "passage")
 
 
@@ -240,8 +239,11 @@ class Truth:
 
 
 def edits_of(fit: Fit, answers: list[Answer]) -> list[Sentence]:
-    chosen = [answer for answer in answers if one_evidence(answer.passage.id) == "key"]
-    return [x for x in fit.cases(chosen, "key")[1] if x.is_edit][:MOST_EDITS]
+    edits = []
+    for evidence in EVIDENCE:
+        chosen = [answer for answer in answers if one_evidence(answer.passage.id) == evidence]
+        edits += [sentence for sentence in fit.cases(chosen, evidence)[1] if sentence.is_edit]
+    return edits
 
 
 def main() -> None:

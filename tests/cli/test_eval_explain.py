@@ -28,9 +28,11 @@ from tutorium.course import load_course
 from tutorium.evaluation import interval
 from tutorium.evaluation.format_1 import evaluation_file
 from tutorium.explanation import METRICS, SUBJECTS, Grader, grader
+from tutorium.explanation.backends import files
 from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for
 
 EXCERPTS = Passages(split="test").excerpts
+RELEASED = {"tutorium": "0.1.0", "grader": "1", "screen": str(files.QUICK_NLI)}
 
 
 @pytest.fixture(autouse=True)
@@ -161,7 +163,7 @@ def test_a_format_1_run_keeps_its_replies(evaluate, tmp_path):
     course = write_course(tmp_path, TIDES)
     with OpenAIServer("Asked again.") as server:
         settings = {"model": "m", "temperature": None, "max_tokens": None, "seed": 0}
-        versions = {"tutorium": "0.1.0", "grader": "1", **breakable_models().revisions}
+        versions = breakable_models().revisions | RELEASED
         rows = [{"format": 1, "id": "tides", "title": "", "subject": "physics"} | TIDES]
         job = [settings, server.url, SYSTEM_PROMPT, rows]
         path = evaluation_file(tmp_path, [*job, versions | {"environment": "teaching-env-v0"}])
@@ -177,7 +179,7 @@ def test_a_format_1_reply_stays_with_its_passage_in_the_grown_course(evaluate, t
     then = Passages().only(first, "train")
     with OpenAIServer("Asked again.") as server:
         settings = {"model": "m", "temperature": None, "max_tokens": None, "seed": 0}
-        versions = {"tutorium": "0.1.0", "grader": "1", **breakable_models().revisions}
+        versions = breakable_models().revisions | RELEASED
         rows = [{k: v for k, v in each.to_row().items() if k != "key"} for each in then]
         job = [settings, server.url, SYSTEM_PROMPT, rows]
         path = evaluation_file(tmp_path, [*job, versions | {"environment": "teaching-env-v0"}])
