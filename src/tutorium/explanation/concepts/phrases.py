@@ -10,7 +10,7 @@ from tutorium.explanation.text import markup
 from tutorium.explanation.text.wordlists import FUNCTION_WORDS, NUMBERS, words
 
 _TOKEN = re.compile(
-    r"\w++://\S*\w|e\.g\.|i\.e\.|\w++(?:(?:[-‐‑']|(?<=\w{3})–)\w++)*+(?:\+\+|#)?|--+|[^\s\"'“”]"
+    r"\w++://\S*\w|e\.g\.|i\.e\.|\w++(?:(?:[-‐‑']|(?<=\w{3})–)\w++)*(?:\+\+|#)?|--+|[^\s\"'“”]"
 )
 _WORD = re.compile(r"(?=.*[^\W\d_])(?!.[²³]$)[^\W_](?:[^\W_]|[-‐‑–'+#])+")
 _QUOTATION = re.compile(r"""(?<!\w)(["'])(?=\S)(.{1,80}?)(?<=\S)[.,;:]?\1(?!\w)""")

@@ -9,7 +9,7 @@ _BLOCKS = "p|br|div|li|[ou]l|h[1-6]|tr|table|details|summary"
 _INLINE = "[abiu]|em|strong|su[bp]|code|mark|small|span|t[dh]|answer"
 _TAG = re.compile(
     rf"<(?P<closes>/)?(?P<name>(?P<block>{_BLOCKS})|{_INLINE})"
-    r"(?:\s++[\w-]++=(?:\"[^\"<>]*+\"|'[^'<>]*+'))*+\s?/?>"
+    r"(?>(?:\s++[\w-]++=(?:\"[^\"<>]*+\"|'[^'<>]*+'))*)\s?/?>"
 )
 
 

@@ -28,7 +28,7 @@ _UNSEEN = re.compile(
     r"<!--.*?(?:-->|\Z)"
     r"|<(?P<tag>\w++)\s[^<>]{0,200}?(?:\bhidden\b|display:\s?none|font-size:\s?0(?![.\d]))"
     r"[^<>]{0,200}>.*?(?:</(?P=tag)>|\Z)"
-    r"|!\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]\([^()]*+\)(?:\{[^{}]*+\})?"
+    r"|!\[(?>(?:[^\[\]]|\[[^\[\]]*+\])*)\]\([^()]*+\)(?:\{[^{}]*+\})?"
     r"|\\[hv]?phantom\{[^{}]*+\}"
     r"|^\[[^\[\]\n]++\]:[ \t]++(?:#|<|https?:)[^\n]*+",
     re.DOTALL | re.MULTILINE,
@@ -38,17 +38,18 @@ _NOT_TEXT = re.compile(
 )
 _LINK = re.compile(r"\[(?P<inner>[^\[\]\n]++)\]\((?:https?:|[#/.]|\w++\.\w)[^()\n]*+\)")
 _DISPLAY_MATH = re.compile(
-    r"\$\$([^$]++)\$\$|\\\[((?:(?!\\[\[\]]).)++)\\\]"
-    r"|(\\begin\{(?:align|equation|gather)\w*+\*?\}(?:(?!\\(?:end|begin)\{[aeg]).)++\\end\{[\w*]++\})",
+    r"\$\$([^$]++)\$\$|\\\[((?>(?:(?!\\[\[\]]).)+))\\\]"
+    r"|(\\begin\{(?:align|equation|gather)\w*+\*?\}"
+    r"(?>(?:(?!\\(?:end|begin)\{[aeg]).)+)\\end\{[\w*]++\})",
     re.DOTALL,
 )
 # Pandoc's rule tells maths from money: no space inside the dollars, and no digit after them.
 _INLINE_MATH = re.compile(
-    r"(?<![\\\w])\$(?!\s)((?:\\\$|[^$\n])++)(?<![\s(])\$(?!\d)"
-    r"|\\\(((?:(?!\\[()]).)++)\\\)|(?<!\S)\$ ([^$\n]{0,200}[\\^_=][^$\n]{0,200}) \$(?! ?\d)"
+    r"(?<![\\\w])\$(?!\s)((?>(?:\\\$|[^$\n])+))(?<![\s(])\$(?!\d)"
+    r"|\\\(((?>(?:(?!\\[()]).)+))\\\)|(?<!\S)\$ ([^$\n]{0,200}[\\^_=][^$\n]{0,200}) \$(?! ?\d)"
 )
 _ESCAPE = re.compile(r"\\(?P<inner>[$%*_#&.])")
-_BOLD = re.compile(r"(?<![\w*)])(\*{2,3}|__)(?!\s)(?P<inner>(?:(?!\1).){1,2000}+)\1")
+_BOLD = re.compile(r"(?<![\w*)])(\*{2,3}|__)(?!\s)(?P<inner>(?>(?:(?!\1).){1,2000}))\1")
 _ITALIC = re.compile(r"(?<![\w*)])([*_])(?![\s*_])(?P<inner>[^*_\n]++)(?<!\s)\1(?![\w*])")
 _INLINE_CODE = re.compile(r"`(?P<inner>[^`\n]++)`")
 _LINE = re.compile(r"[^\n]*+\n?")

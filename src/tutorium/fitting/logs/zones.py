@@ -11,7 +11,7 @@ import pandas as pd
 from tutorium.errors import InputError
 
 _ZONE = re.compile(
-    r"""(?P<time>.*\d:\d\d(?:\.\d+)?(?:\ ?[AaPp]\.?[Mm]\.?)?+) \ ? [(\[]?
+    r"""(?P<time>.*\d:\d\d(?:\.\d+)?(?>(?:\ ?[AaPp]\.?[Mm]\.?)?)) \ ? [(\[]?
     (?: (?:GMT|UTC) \ ? (?P<sign>[-+−]) (?P<hours>\d\d?) :? (?P<minutes>\d\d)? (?:\ \(.*\))?
       | (?P<name> [A-Z]{2,5} | [A-Z][A-Za-z]+(?:/[\w+-]+)+ | (?:[A-Z][a-z]+\ )+Time ) )
     [)\]]? (?P<year>\ \d{4})?""",
