@@ -32,7 +32,7 @@ from tutorium.explanation.backends import files
 from tutorium.teaching import SYSTEM_PROMPT, Passages, grade_request, messages_for
 
 EXCERPTS = Passages(split="test").excerpts
-RELEASED = {"tutorium": "0.1.0", "grader": "1", "screen": str(files.QUICK_NLI)}
+RELEASED = {"tutorium": "0.1.0", "grader": "1"}
 
 
 @pytest.fixture(autouse=True)
@@ -163,7 +163,7 @@ def test_a_format_1_run_keeps_its_replies(evaluate, tmp_path):
     course = write_course(tmp_path, TIDES)
     with OpenAIServer("Asked again.") as server:
         settings = {"model": "m", "temperature": None, "max_tokens": None, "seed": 0}
-        versions = breakable_models().revisions | RELEASED
+        versions = RELEASED | breakable_models().revisions | {"screen": str(files.QUICK_NLI)}
         rows = [{"format": 1, "id": "tides", "title": "", "subject": "physics"} | TIDES]
         job = [settings, server.url, SYSTEM_PROMPT, rows]
         path = evaluation_file(tmp_path, [*job, versions | {"environment": "teaching-env-v0"}])
@@ -179,7 +179,7 @@ def test_a_format_1_reply_stays_with_its_passage_in_the_grown_course(evaluate, t
     then = Passages().only(first, "train")
     with OpenAIServer("Asked again.") as server:
         settings = {"model": "m", "temperature": None, "max_tokens": None, "seed": 0}
-        versions = breakable_models().revisions | RELEASED
+        versions = RELEASED | breakable_models().revisions | {"screen": str(files.QUICK_NLI)}
         rows = [{k: v for k, v in each.to_row().items() if k != "key"} for each in then]
         job = [settings, server.url, SYSTEM_PROMPT, rows]
         path = evaluation_file(tmp_path, [*job, versions | {"environment": "teaching-env-v0"}])

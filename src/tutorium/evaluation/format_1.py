@@ -52,9 +52,9 @@ def adopt_evaluation(
     from tutorium.evaluation.hosted import reply_key
 
     request = _request(job["settings"], job["endpoint"], choices)
-    models = {name: versions[name] for name in ("nli", "embedder") if name in versions}
-    if models.get("nli") != _BASE:  # which then was its own screen
-        models["screen"] = _BASE
+    # The screen was the base model, and went unnamed where that was the main one too.
+    screen = {} if versions.get("nli") == _BASE else {"screen": _BASE}
+    models = {"nli": versions.get("nli"), **screen, "embedder": versions.get("embedder")}
     environment = {"environment": f"{versions['environment'].rpartition('-')[0]}-v0"}
     for chosen in (models, _DEFAULT_MODELS):
         path = evaluation_file(journal.path.parent, [*request, _GRADER | chosen | environment])
