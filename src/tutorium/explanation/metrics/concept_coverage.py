@@ -33,8 +33,10 @@ def concept_coverage(answer: Assessment) -> Measure:
             findings.append(answer.finding("unexplained_concept", message, int(presence.argmax())))
     weights = np.array([concept.weight for concept in source.graph.details.values()])
     score = share(np.array(scores), weights)
-    is_poor = score < constants.POOR_COVERAGE
-    return Measure(score, tuple(x for x in findings if is_poor or x.kind == "missing_concept"))
+    if score < constants.POOR_COVERAGE:
+        return Measure(score, tuple(findings))
+    asked_for = [x for x in findings if x.kind == "missing_concept" and source.is_graph_supplied]
+    return Measure(score, tuple(asked_for))
 
 
 def concept_presence(answer: Assessment, name: str) -> Scores:
