@@ -9,7 +9,7 @@ import copy
 import torch
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.masking_utils import eager_mask
-from trl import GRPOTrainer
+from trl import GRPOConfig, GRPOTrainer
 
 ATTENTION = "grouped"
 
@@ -50,13 +50,30 @@ def sample(model, tokenizer, prompts, each, *, max_tokens, temperature):
     return [row[: row.index(end) + 1] if end in row else row for row in rows]
 
 
+def one_prompt_config(folder, group_size, **options):
+    return GRPOConfig(
+        output_dir=str(folder),
+        num_generations=group_size,
+        per_device_train_batch_size=group_size,
+        beta=0.0,
+        lr_scheduler_type="constant_with_warmup",
+        warmup_steps=3,
+        use_cpu=True,
+        activation_checkpointing=False,
+        disable_tqdm=True,
+        save_strategy="no",
+        report_to="none",
+        **options,
+    )
+
+
 class OnePromptTrainer(GRPOTrainer):
     """For a batch that is one group. It replaces two private methods of TRL 1.20."""
 
-    def __init__(self, model, **options):
+    def __init__(self, model, *, args, **options):
         # Copied first: TRL patches `forward`, and a later copy would still run the original.
-        self._sampler = copy.deepcopy(model).to(torch.bfloat16).eval()
-        super().__init__(model, **options)
+        self._sampler = copy.deepcopy(model).to(torch.bfloat16 if args.bf16 else model.dtype).eval()
+        super().__init__(model, args=args, **options)
 
     def _generate_single_turn(self, prompt_ids, *_):
         [prompt] = set(map(tuple, prompt_ids))

@@ -8,7 +8,6 @@ It leaves every message, with the student's answer and its gain, in `before.json
 """
 
 import argparse
-import copy
 import json
 import time
 from collections import Counter
@@ -17,9 +16,8 @@ from pathlib import Path
 import numpy as np
 import torch
 from datasets import Dataset
-from trl import GRPOConfig
 
-from benchmarks.cpu_grpo import OnePromptTrainer, sample
+from benchmarks.cpu_grpo import OnePromptTrainer, one_prompt_config, sample
 from benchmarks.rl_evidence import MODEL, load
 from tutorium.dialogue import DialogueEpisode, Problems, Reader
 from tutorium.evaluation.intervals import interval
@@ -75,38 +73,20 @@ def held_out(model, tokenizer, path):
     return gains
 
 
-class Float32Trainer(OnePromptTrainer):
-    """Many processors have no bfloat16."""
-
-    def __init__(self, model, **options):
-        sampler = copy.deepcopy(model).eval()
-        super().__init__(model, **options)
-        self._sampler = sampler
-
-
 def train(model, tokenizer, folder, steps):
     dialogues = Dialogues("train")
     seeds = range(FIRST_TRAINING_SEED, FIRST_TRAINING_SEED + steps)
     model.requires_grad_(False)
     model.base_model.layers[-TRAINED_LAYERS:].requires_grad_(True)
-    config = GRPOConfig(
-        output_dir=str(folder),
+    config = one_prompt_config(
+        folder,
+        GROUP_SIZE,
         seed=0,
         max_steps=steps,
-        num_generations=GROUP_SIZE,
-        per_device_train_batch_size=GROUP_SIZE,
         max_completion_length=SAMPLING["max_tokens"],
         temperature=SAMPLING["temperature"],
-        beta=0.0,
         learning_rate=LEARNING_RATE,
-        lr_scheduler_type="constant_with_warmup",
-        warmup_steps=3,
-        use_cpu=True,
-        bf16=False,
-        activation_checkpointing=False,
-        disable_tqdm=True,
-        save_strategy="no",
-        report_to="none",
+        bf16=False,  # many processors have no bfloat16
     )
     with (folder / "training.jsonl").open("w", encoding="utf-8") as log:
 
@@ -114,7 +94,7 @@ def train(model, tokenizer, folder, steps):
             played = zip(seed, completions, strict=True)
             return [dialogues.play(at, said["content"], log)["gain"] for at, [said] in played]
 
-        trainer = Float32Trainer(
+        trainer = OnePromptTrainer(
             model=model,
             processing_class=tokenizer,
             reward_funcs=gain,

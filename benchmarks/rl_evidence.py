@@ -18,9 +18,8 @@ from pathlib import Path
 import numpy as np
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, TrainerCallback
-from trl import GRPOConfig
 
-from benchmarks.cpu_grpo import ATTENTION, OnePromptTrainer, sample
+from benchmarks.cpu_grpo import ATTENTION, OnePromptTrainer, one_prompt_config, sample
 from tutorium import Grader
 from tutorium.evaluation.intervals import interval
 from tutorium.integrations.trl import ExplanationReward, teaching_dataset
@@ -83,25 +82,16 @@ def train(folder, cpu_minutes):
     model, tokenizer = load(MODEL, torch.float32)
     model.requires_grad_(False)
     model.base_model.layers[-TRAINED_LAYERS:].requires_grad_(True)
-    config = GRPOConfig(
-        output_dir=str(folder),
+    config = one_prompt_config(
+        folder,
+        GROUP_SIZE,
         seed=SEED,
         num_train_epochs=1000,
-        num_generations=GROUP_SIZE,
-        per_device_train_batch_size=GROUP_SIZE,
         max_completion_length=MAX_TOKENS,
         temperature=TEMPERATURE,
-        beta=0.0,
         learning_rate=LEARNING_RATE,
-        lr_scheduler_type="constant_with_warmup",
-        warmup_steps=3,
-        use_cpu=True,
         bf16=True,
-        activation_checkpointing=False,
         logging_steps=1,
-        disable_tqdm=True,
-        save_strategy="no",
-        report_to="none",
     )
     with (folder / "training.jsonl").open("w", encoding="utf-8") as log:
         OnePromptTrainer(

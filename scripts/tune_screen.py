@@ -38,8 +38,6 @@ LEARNING_RATE = 8e-4
 PROBE_LEARNING_RATE = 1e-4
 PROBE_PENALTY = 1000.0
 WARM_UP = 0.04
-# The errors are the hardest to learn, so they come again, with as many true sentences.
-REPEATS_OF_TRUTH = 1
 WEIGHTS = torch.tensor([2.0, 1.0, 0.5, 0.5, 0.3])  # of PROBES
 WEIGHT_OF_NLI = 0.5
 CHECKED = 1500
@@ -116,7 +114,8 @@ def read(screen: Screen, batch: list[Row]) -> tuple[torch.Tensor, torch.Tensor]:
 
 def tune(screen: Screen, probes: torch.nn.Linear, rows: list[Row], rng: random.Random) -> None:
     false, true = ([row for row in rows if row.targets[0] == it] for it in (True, False))
-    again = (false + rng.sample(true, len(false))) * REPEATS_OF_TRUTH
+    # The errors are the hardest to learn, so they come again, with as many true sentences.
+    again = false + rng.sample(true, len(false))
     steps = batches(rows + again, lambda row: len(row.lower), rng)
     groups = [(screen, LEARNING_RATE), (probes, PROBE_LEARNING_RATE)]
     optimizer = torch.optim.AdamW([{"params": x.parameters(), "lr": rate} for x, rate in groups])
