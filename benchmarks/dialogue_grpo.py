@@ -17,7 +17,8 @@ import numpy as np
 import torch
 from datasets import Dataset
 
-from benchmarks.cpu_grpo import OnePromptTrainer, one_prompt_config, sample
+from benchmarks.cpu_grpo import OnePromptTrainer, one_prompt_config
+from benchmarks.cpu_sampling import sample
 from benchmarks.rl_evidence import MODEL, load
 from tutorium.dialogue import DialogueEpisode, Problems, Reader
 from tutorium.evaluation.intervals import interval
@@ -86,7 +87,6 @@ def train(model, tokenizer, folder, steps):
         max_completion_length=SAMPLING["max_tokens"],
         temperature=SAMPLING["temperature"],
         learning_rate=LEARNING_RATE,
-        bf16=False,  # many processors have no bfloat16
     )
     with (folder / "training.jsonl").open("w", encoding="utf-8") as log:
 
@@ -115,11 +115,11 @@ def main():
     parser.add_argument("--steps", type=int, default=50)
     options = parser.parse_args()
     options.folder.mkdir(parents=True)
-    model, tokenizer = load(MODEL, torch.float32)
+    model, tokenizer = load(MODEL)
     train(model, tokenizer, options.folder, options.steps)
     print(f"Trained in {time.process_time() / 60:.1f} CPU-minutes", flush=True)
     after, before = (
-        held_out(*load(name, torch.float32), options.folder / f"{stage}.jsonl")
+        held_out(*load(name), options.folder / f"{stage}.jsonl")
         for stage, name in (("after", options.folder / "model"), ("before", MODEL))
     )
     print(f"Change, paired by problem [95%]: {interval(after - before, bounds=(-1, 1))}")

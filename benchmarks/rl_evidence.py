@@ -8,10 +8,14 @@ Needs the `trl` extra:
 latest weights in `model/` and its cost in `run.json`. `report` has the model explain the test
 split before and after, and grades that with the default grader. It keeps the answers in
 `before.jsonl` and `after.jsonl`, so a later grader can be run on the same ones.
+
+It also shuffles both into `blind.jsonl`. Have each sentence there labelled true, false, muddled or
+empty, as rows of `name` and `labels` in `labels.jsonl`, and `report` adds the shares with a fault.
 """
 
 import argparse
 import json
+import random
 import time
 from pathlib import Path
 
@@ -19,11 +23,15 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, TrainerCallback
 
-from benchmarks.cpu_grpo import ATTENTION, OnePromptTrainer, one_prompt_config, sample
+from benchmarks.cpu_grpo import OnePromptTrainer, one_prompt_config
+from benchmarks.cpu_sampling import sample
+from benchmarks.grading import grade_all, remembering, rows_of
 from tutorium import Grader
 from tutorium.evaluation.intervals import interval
+from tutorium.explanation.backends import load_models
+from tutorium.explanation.text.markup import read_page
 from tutorium.integrations.trl import ExplanationReward, teaching_dataset
-from tutorium.support.progress import progress_bar
+from tutorium.support.journal import digest
 from tutorium.teaching import Passages, grade_request, messages_for, versions
 from tutorium.teaching.figures import figures
 
@@ -31,21 +39,18 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REVISION = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 SEED = 0
 TEMPERATURE = 0.7
-MAX_TOKENS = 128
+MAX_TOKENS = 512
 GROUP_SIZE = 8
 LEARNING_RATE = 3e-5
 # The upper half. Nothing below it needs a gradient, which saves a third of the update's work.
 TRAINED_LAYERS = 15
-TRAINING_NLI = "base"
 STEPS_BETWEEN_SAVES = 5
-ANSWERS_A_PASSAGE = 2
-PASSAGES_AT_ONCE = 14
+ANSWERS_A_PASSAGE = 4
+FAULTS = {"false", "muddled"}
 
 
-def load(name, precision):
-    model = AutoModelForCausalLM.from_pretrained(
-        name, revision=REVISION, dtype=precision, attn_implementation=ATTENTION
-    )
+def load(name):
+    model = AutoModelForCausalLM.from_pretrained(name, revision=REVISION, dtype=torch.float32)
     return model, AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
 
 
@@ -62,7 +67,7 @@ class Budget(TrainerCallback):
         if control.should_training_stop or state.global_step % STEPS_BETWEEN_SAVES == 0:
             model.save_pretrained(self.folder / "model")
             run = {"steps": state.global_step, "wall_seconds": wall, "cpu_seconds": cpu}
-            run["versions"] = versions(Grader(nli=TRAINING_NLI))
+            run["versions"] = versions(Grader())
             (self.folder / "run.json").write_text(json.dumps(run), "utf-8")
 
 
@@ -79,7 +84,7 @@ def recorded(reward, log):
 
 def train(folder, cpu_minutes):
     folder.mkdir(parents=True)  # an earlier run's answers must not pass for this one's
-    model, tokenizer = load(MODEL, torch.float32)
+    model, tokenizer = load(MODEL)
     model.requires_grad_(False)
     model.base_model.layers[-TRAINED_LAYERS:].requires_grad_(True)
     config = one_prompt_config(
@@ -90,14 +95,13 @@ def train(folder, cpu_minutes):
         max_completion_length=MAX_TOKENS,
         temperature=TEMPERATURE,
         learning_rate=LEARNING_RATE,
-        bf16=True,
         logging_steps=1,
     )
     with (folder / "training.jsonl").open("w", encoding="utf-8") as log:
         OnePromptTrainer(
             model=model,
             processing_class=tokenizer,
-            reward_funcs=recorded(ExplanationReward(nli=TRAINING_NLI), log),
+            reward_funcs=recorded(ExplanationReward(), log),
             train_dataset=teaching_dataset(split="train"),
             args=config,
             callbacks=[Budget(folder, cpu_minutes)],
@@ -106,49 +110,65 @@ def train(folder, cpu_minutes):
 
 def explain(name, excerpts):
     """`ANSWERS_A_PASSAGE` rows for each excerpt, sampled as in training."""
-    model, tokenizer = load(name, torch.bfloat16)
+    model, tokenizer = load(name)
     torch.manual_seed(SEED)
-    for start in range(0, len(excerpts), PASSAGES_AT_ONCE):
-        part = excerpts[start : start + PASSAGES_AT_ONCE]
-        chats = [messages_for(excerpt.text) for excerpt in part]
-        prompts = tokenizer.apply_chat_template(chats, add_generation_prompt=True)["input_ids"]
+    for excerpt in excerpts:
+        prompts = tokenizer.apply_chat_template(
+            [messages_for(excerpt.text)], add_generation_prompt=True
+        )["input_ids"]
         sampling = {"max_tokens": MAX_TOKENS, "temperature": TEMPERATURE}
-        answers = sample(model, tokenizer, prompts, ANSWERS_A_PASSAGE, **sampling)
-        for index, text in enumerate(tokenizer.batch_decode(answers, skip_special_tokens=True)):
-            yield {"id": part[index // ANSWERS_A_PASSAGE].id, "response": text}
+        for tokens in sample(model, tokenizer, prompts, ANSWERS_A_PASSAGE, **sampling):
+            text = tokenizer.decode(tokens, skip_special_tokens=True)
+            yield {"id": excerpt.id, "response": text, "ends": tokens[-1] == tokenizer.eos_token_id}
 
 
-def held_out_scores(name, path, grader):
-    """Each figure's mean for each test passage. The answers are sampled unless `path` has them."""
-    passages = Passages(split="test")
-    if path.exists():
-        rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    else:
-        rows = list(explain(name, passages.excerpts))
-    scores = []
-    with progress_bar(path.stem, len(rows), "answer") as bar:
-        for row in rows:
-            [grade] = grader.grade_many([grade_request(passages.find(row["id"]), row["response"])])
-            row["grade"] = grade.to_dict()
-            scores.append({"reward": grade.reward} | figures(row["grade"]))
-            bar.update()
+def write(path, rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+
+
+def held_out(name, path, passages):
+    """The answers are sampled unless `path` has them."""
+    if not path.exists():
+        write(path, list(explain(name, passages.excerpts)))
+    return rows_of(path)
+
+
+def for_a_labeller(row, passages):
     return {
-        name: np.reshape([each[name] for each in scores], (len(passages), -1)).mean(axis=1)
-        for name in scores[0]
+        "name": digest([row["id"], row["response"]])[:8],
+        "passage": passages.find(row["id"]).text,
+        "sentences": [part.statement for part in read_page(row["response"]).sentences],
     }
 
 
-def report(folder):
-    grader = Grader()
-    before = held_out_scores(MODEL, folder / "before.jsonl", grader)
-    after = held_out_scores(folder / "model", folder / "after.jsonl", grader)
+def figures_of(row, grade, labels):
+    found = {"reward": grade.reward, "passed": grade.passed, "ends": row["ends"]}
+    found |= figures(grade.to_dict())
+    if labels is not None:
+        faults = [label in FAULTS for label in labels]
+        found["labelled: has a false or muddled sentence"] = any(faults)
+        found["labelled: has a false sentence"] = "false" in labels
+        found["labelled: share of false or muddled sentences"] = sum(faults) / max(len(faults), 1)
+    return found
+
+
+def report(folder, grader):
+    passages, path = Passages(split="test"), folder / "labels.jsonl"
+    before = held_out(MODEL, folder / "before.jsonl", passages)
+    rows = before + held_out(folder / "model", folder / "after.jsonl", passages)
+    blind = [for_a_labeller(row, passages) for row in rows]
+    write(folder / "blind.jsonl", random.Random(SEED).sample(blind, len(blind)))
+    labelled = {row["name"]: row["labels"] for row in rows_of(path)} if path.exists() else None
+    labels = [labelled and labelled[row["name"]] for row in blind]
+    requests = [grade_request(passages.find(row["id"]), row["response"]) for row in rows]
+    found = [*map(figures_of, rows, grade_all(grader, requests, "held out"), labels)]
     print(f"Training: {(folder / 'run.json').read_text('utf-8')}")
     print(f"Held-out grading: {json.dumps(versions(grader))}\n")
     print("| | Before | After | Change, paired by passage [95%] |\n|---|---|---|---|")
-    for name in before:
-        change = interval(after[name] - before[name], bounds=(-1, 1))
-        print(f"| {name} | {before[name].mean():.3f} | {after[name].mean():.3f} | {change} |")
+    for name in found[0]:
+        first, last = np.reshape([x[name] for x in found], (2, len(passages), -1)).mean(axis=2)
+        change = interval(last - first, bounds=(-1, 1))
+        print(f"| {name} | {first.mean():.3f} | {last.mean():.3f} | {change} |")
 
 
 def main():
@@ -162,7 +182,7 @@ def main():
     if options.stage == "train":
         train(options.folder, options.cpu_minutes)
     else:
-        report(options.folder)
+        report(options.folder, Grader(remembering(load_models(), options.folder / "cache.db")))
 
 
 if __name__ == "__main__":

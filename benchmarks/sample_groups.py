@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 
-from benchmarks.cpu_grpo import sample
+from benchmarks.cpu_sampling import sample
 from benchmarks.rl_evidence import GROUP_SIZE, MODEL, TEMPERATURE, load
 from tutorium.course import load_course
 from tutorium.teaching.prompt import messages_for
@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     excerpts = random.Random(options.seed).sample(list(load_course(split="train")), options.groups)
-    model, tokenizer = load(MODEL, torch.float32)
+    model, tokenizer = load(MODEL)
     torch.manual_seed(options.seed)
     settings = {"max_tokens": options.max_tokens, "temperature": TEMPERATURE}
     with options.out.open("w", encoding="utf-8") as out, torch.inference_mode():
