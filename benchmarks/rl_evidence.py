@@ -1,7 +1,7 @@
 """Train SmolLM2-135M-Instruct on the explanation reward, and see what it learned.
 
 Needs the `trl` extra:
-    python -m benchmarks.rl_evidence train FOLDER --cpu-minutes 110
+    python -m benchmarks.rl_evidence train FOLDER --cpu-minutes 120
     python -m benchmarks.rl_evidence report FOLDER
 
 `train` runs GRPO on the bundled train split. It leaves every completion in `training.jsonl`, the
@@ -41,7 +41,7 @@ SEED = 0
 TEMPERATURE = 0.7
 MAX_TOKENS = 512
 GROUP_SIZE = 8
-LEARNING_RATE = 3e-5
+LEARNING_RATE = 6e-5
 # The upper half. Nothing below it needs a gradient, which saves a third of the update's work.
 TRAINED_LAYERS = 15
 STEPS_BETWEEN_SAVES = 5
@@ -177,7 +177,7 @@ def main():
     )
     parser.add_argument("stage", choices=["train", "report"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--cpu-minutes", type=float, default=110, help="the budget of training")
+    parser.add_argument("--cpu-minutes", type=float, default=120, help="the budget of training")
     options = parser.parse_args()
     if options.stage == "train":
         train(options.folder, options.cpu_minutes)

@@ -27,8 +27,7 @@ from tutorium.explanation.guards.own_words import paraphrase_signals
 from tutorium.explanation.guards.substance import hollow_signals
 from tutorium.explanation.metrics.entailment_chain import flow_signals
 from tutorium.explanation.response import Response, analyse_response
-from tutorium.explanation.scales import log_odds
-from tutorium.explanation.sense import sense_of
+from tutorium.explanation.sense import sense_of, sense_signals
 from tutorium.explanation.source import Source, analyse_source
 from tutorium.explanation.text.markup import Page, read_page
 from tutorium.explanation.text.stances import Stance
@@ -37,10 +36,13 @@ from tutorium.explanation.truth.verdicts import Verdicts
 from tutorium.support.progress import progress_bar
 
 FOLDS = 5
-PROBE_PENALTY = 700.0
+PROBE_PENALTY = 500.0
 HEAD_PENALTY = 3.0
 DOUBTED = 0.15  # of the sentences of good answers, which the main model then reads
 FALSE_ALARMS = 0.06  # of good answers
+NONSENSE_ALARMS = 0.01  # of good answers
+HARD = 0.27  # more than DOUBTED, since the screen has seen these
+WHOLE = (*GOOD, "sample")
 SHUFFLES = 3
 EVIDENCE = ("key", "passage")
 
@@ -173,6 +175,18 @@ def fit_source(fit: Fit, answers: list[Answer]) -> None:
         fit.probe(f"embedder.{role}", [(x, row, role in it) for ((x, _), it), row in examples])
 
 
+def fit_nonsense(fit: Fit, cases: list[Case], sentences: list[Sentence]) -> None:
+    good = [case for case in cases if case.answer.kind in GOOD]
+    usual = {sentence for case in good for sentence in case.sentences}
+    chosen = [x for x in sentences if x in usual or x.label == "muddled"]
+    fit.read("screen", chosen)
+    columns = sense_signals([sentence.claim for sentence in chosen], fit.shipped)
+    signals = {x: {name: row[at] for name, row in columns.items()} for at, x in enumerate(chosen)}
+    fit.head("nonsense", [(signals[x], x.label == "muddled") for x in chosen])
+    odds = {sentence: float(fit.shipped.odds("nonsense", row)) for sentence, row in signals.items()}
+    fit.set_threshold("nonsense", [max(map(odds.get, x.sentences)) for x in good], NONSENSE_ALARMS)
+
+
 def fit_whole_answers(fit: Fit, cases: list[Case]) -> None:
     def of_kinds(*kinds: str) -> list[tuple[Case, Assessment]]:
         chosen = [case for case in cases if case.answer.kind in kinds]
@@ -214,16 +228,14 @@ class Truth:
 
     def odds(self, sentence: Sentence, role: str) -> float:
         head = f"{role}.{self.evidence}"
-        return float(log_odds(self.fit.shipped.head(head, self.signals(sentence, role))))
+        return float(self.fit.shipped.odds(head, self.signals(sentence, role)))
 
     def doubted(self) -> list[Sentence]:
-        fit, doubt = self.fit, f"doubt.{self.evidence}"
+        fit = self.fit
         fit.read("screen", self.sentences)
         screen = f"screen.{self.evidence}"
         fit.head(screen, [(self.signals(x, "screen"), x.is_false) for x in self.sentences])
         least = np.quantile([self.odds(x, "screen") for x in self.usual], 1 - DOUBTED)
-        fit.shipped.heads[doubt] = dict(fit.shipped.heads[screen])
-        fit.shipped.heads[doubt]["bias"] -= float(least)
         return [sentence for sentence in self.sentences if self.odds(sentence, "screen") > least]
 
     def fit_heads(self, doubted: list[Sentence]) -> None:
@@ -236,14 +248,25 @@ class Truth:
             self.fit.set_threshold(head, worst, FALSE_ALARMS)
             found = [x in odds and self.odds(x, role) > 0 for x in self.sentences if x.is_false]
             print(f"{head} finds {np.mean(found):.0%} of the false sentences")
+        doubt = f"doubt.{self.evidence}"
+        self.fit.shipped.heads[doubt] = {"screen": 1.0, "bias": 0.0}
+        self.fit.set_threshold(doubt, [self.odds(x, "screen") for x in self.usual], DOUBTED)
 
 
-def edits_of(fit: Fit, answers: list[Answer]) -> list[Sentence]:
-    edits = []
+def hard_sentences(fit: Fit, answers: list[Answer]) -> list[Sentence]:
+    """Of the screen's own passages: each edit and its original, and what else it doubts most."""
+    edits, others = [], {}
     for evidence in EVIDENCE:
         chosen = [answer for answer in answers if one_evidence(answer.passage.id) == evidence]
-        edits += [sentence for sentence in fit.cases(chosen, evidence)[1] if sentence.is_edit]
-    return edits
+        cases, sentences = fit.cases(chosen, evidence)
+        edits += [sentence for sentence in sentences if sentence.is_edit]
+        whole = (x for case in cases if case.answer.kind in WHOLE for x in case.sentences)
+        others |= {x: None for x in whole if not x.is_edit and x.label != "muddled"}
+    fit.read("screen", others)
+    states = np.array([sentence.claim.readings["screen"].state for sentence in others])
+    doubts = fit.shipped.probe("screen.false", states)
+    least = np.quantile(doubts, 1 - HARD)
+    return edits + [x for x, doubt in zip(others, doubts, strict=True) if doubt > least]
 
 
 def main() -> None:
@@ -260,10 +283,12 @@ def main() -> None:
     fit_source(fit, tuned + held)
     cases = {evidence: fit.cases(held, evidence) for evidence in EVIDENCE}
     once = [x for it in EVIDENCE for x in cases[it][0] if one_evidence(x.answer.passage.id) == it]
+    read_once = [x for it in EVIDENCE for x in cases[it][1] if one_evidence(x.passage) == it]
+    fit_nonsense(fit, once, read_once)
     fit_whole_answers(fit, once)
     truths = [Truth(fit, evidence, *cases[evidence]) for evidence in EVIDENCE]
     doubted = [truth.doubted() for truth in truths]
-    closely = [sentence for group in (edits_of(fit, tuned), *doubted) for sentence in group]
+    closely = [sentence for group in (hard_sentences(fit, tuned), *doubted) for sentence in group]
     fit.read("large", closely)
     states = [(x.passage, x.claim.readings["large"].state, x.is_false) for x in closely]
     fit.probe("large.false", states)

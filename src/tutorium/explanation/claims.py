@@ -1,5 +1,6 @@
 """The sentences that the NLI models read, what each is read against, and what they made of it."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -32,6 +33,8 @@ class Claim:
     """What is known without a reading."""
     readings: dict[str, Reading] = field(default_factory=dict)
     """By the model's role."""
+    odds: dict[str, float] = field(default_factory=dict)
+    """The log-odds that it is false, by each role that has been asked."""
 
     def pair(self, role: str) -> tuple[str, str]:
         return self.premise if role == "screen" else self.long_premise, self.text
@@ -45,6 +48,7 @@ def claims_of(source: Source, response: Response) -> Iterator[Claim]:
         signals = {
             "closeness": float(response.closeness[index]),
             "wording": float(response.wording[index]),
+            "length": math.log(response.lengths[index]),
         }
         # The passage always has a say, however many of a key's facts are nearer.
         near = source.truths.nearest(vector, stems, constants.LONG_PREMISE_SENTENCES)

@@ -17,6 +17,7 @@ MOST_READ_CLOSELY = 8
 
 # Truth, by the chance that a sentence is false.
 COUNTS_AS_FALSE = Ramp(-0.2, 0.8)  # log-odds
+SURELY_FALSE = 1.5  # log-odds; below it, a finding says that it is unsure
 FLATLY = Ramp(2, 6)  # log-odds of contradiction
 TRUTH_LOST_A_SENTENCE = 0.45
 CONTRADICTION_LOST_A_SENTENCE = 0.6
@@ -29,7 +30,8 @@ COST_OF_NEW_WORDS = 0.03
 
 # Sense, by the chance that a sentence is muddled or empty, or that the answer is hollow.
 MAKES_SENSE = Ramp(0.95, 0.45)
-SURELY_MUDDLED = Ramp(0.8, 0.97)
+TOO_MUDDLED_TO_CHECK = 0.97
+COUNTS_AS_NONSENSE = Ramp(-1, 0.3)  # log-odds
 SUBSTANCE_LOST_A_SENTENCE = 0.25
 NOT_HOLLOW = Ramp(1, 0.55, floor=0.4)
 SUBSTANCE = Ramp(0, 1, floor=0.15)
@@ -58,6 +60,7 @@ NAMED_ONLY = 0.15
 IN_PIECES = 0.8
 IN_OTHER_WORDS = 0.9
 IDEA_CONVEYED = Ramp(0.4, 0.8)
+THE_WHOLE_WEIGHS = 1.0  # as much as a sure concept
 WORDS_A_CONCEPT = Ramp(1, 4)
 LONGEST_LABEL = 10  # words
 
@@ -96,7 +99,7 @@ FREE_WORDS_A_SOURCE_WORD = 2
 DENSE = Ramp(0, 0.5)  # plain expository English has this share of content words
 
 # Order and coherence.
-PREREQUISITE_LEFT_OUT = 0.6
+PREREQUISITE_TAUGHT = Ramp(0, 1, floor=0.6)  # without its name
 LATE_PREREQUISITE = Ramp(4, 0, floor=0.4)  # sentences
 ANNOUNCED_EARLY = 0.95
 ENOUGH_TO_ORDER = Ramp(0.2, 0.7, floor=0.6)
@@ -121,5 +124,5 @@ SENTENCES_SHOWN = 3
 POOR_COVERAGE = 0.55  # above it, a gap is more often the grader's than the answer's
 UNEXPLAINED_BELOW = 0.2
 MISSING_BELOW = 0.15
-NO_EXAMPLE_BELOW = 0.25
+NO_EXAMPLE_BELOW = 0.1
 INCOHERENT_BELOW = 0.05

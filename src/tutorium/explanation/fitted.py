@@ -32,11 +32,14 @@ class Fitted:
         odds: Scores = (states * weights[:-1]).sum(axis=1) + weights[-1]
         return odds
 
-    def head(self, name: str, signals: Signals) -> Scores:
-        """The probability, in the shape of the signals."""
+    def odds(self, name: str, signals: Signals) -> Scores:
+        """A head's log-odds, in the shape of the signals."""
         values = {"bias": 1.0, **signals}
         terms = (np.multiply(weight, values[x]) for x, weight in self.heads[name].items())
-        return chance(np.asarray(sum(terms), float))
+        return np.asarray(sum(terms), float)
+
+    def head(self, name: str, signals: Signals) -> Scores:
+        return chance(self.odds(name, signals))
 
 
 @cache

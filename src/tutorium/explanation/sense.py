@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tutorium.explanation import constants
 from tutorium.explanation.claims import Claim
-from tutorium.explanation.fitted import Fitted
+from tutorium.explanation.fitted import Fitted, Signals
 from tutorium.explanation.response import Response
-from tutorium.explanation.scales import Scores, chance
+from tutorium.explanation.scales import Scores, chance, log_odds
+
+_PROBES = ("muddled", "false", "empty", "example", "restates")
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +22,8 @@ class Sense:
     support: Scores
     """That the source entails it."""
     muddled: Scores
+    nonsense: Scores
+    """How far it counts as muddled on its own, which takes more than a chance."""
     empty: Scores
     example: Scores
     restates: Scores
@@ -29,24 +34,39 @@ class Sense:
 
 def sense_of(response: Response, claims: Sequence[Claim], fitted: Fitted) -> Sense:
     read = [claim.sentence for claim in claims]
-    readings = [claim.readings["screen"] for claim in claims]
+    signals = sense_signals(claims, fitted) if claims else {}
 
-    def spread(values: Scores | list[float], unread: Scores | float = 0.0) -> Scores:
+    def spread(values: ArrayLike, unread: Scores | float = 0.0) -> Scores:
         row = np.zeros(len(response.sentences)) + unread
         row[read] = values
         return row
 
     def probed(name: str, unread: Scores | float = 0.0) -> Scores:
-        states = np.array([reading.state for reading in readings])
-        return spread(chance(fitted.probe(f"screen.{name}", states)) if read else [], unread)
+        return spread(chance(np.asarray(signals.get(name, []))), unread)
 
     is_question = [part.text.rstrip("\"')").endswith("?") for part in response.sentences]
+    in_body = 1 - response.of_kind("heading")
+    nonsense = constants.COUNTS_AS_NONSENSE(fitted.odds("nonsense", signals)) if claims else []
     states = spread([1.0] * len(read), response.of_kind("code", "formula"))
     return Sense(
-        support=spread([reading.entailment for reading in readings]),
-        muddled=probed("muddled") * (1 - response.of_kind("heading")),
+        support=spread([claim.readings["screen"].entailment for claim in claims]),
+        muddled=probed("muddled") * in_body,
+        nonsense=spread(nonsense) * in_body,
         empty=probed("empty", response.of_kind("prose")),
         example=probed("example", constants.CODE_IS_AN_EXAMPLE * response.of_kind("code")),
         restates=probed("restates"),
-        states=states * (1 - response.of_kind("heading")) * np.logical_not(is_question),
+        states=states * in_body * np.logical_not(is_question),
     )
+
+
+def sense_signals(claims: Sequence[Claim], fitted: Fitted) -> Signals:
+    """Each has a value for each claim."""
+    entailed, contradicted, states = map(
+        np.array, zip(*(claim.readings["screen"] for claim in claims), strict=True)
+    )
+    return {
+        "entailed": log_odds(entailed),
+        "contradicted": log_odds(contradicted),
+        **{name: fitted.probe(f"screen.{name}", states) for name in _PROBES},
+        **{x: [claim.signals[x] for claim in claims] for x in ("closeness", "wording", "length")},
+    }

@@ -11,14 +11,12 @@ from tutorium.explanation.scales import share
 def substance(answer: Assessment) -> Measure:
     hollow = float(answer.fitted.head("hollow", hollow_signals(answer)))
     judged = answer.verdicts.muddled
-    nonsense = constants.SURELY_MUDDLED(answer.sense.muddled) if judged is None else judged
+    nonsense = answer.sense.nonsense if judged is None else judged
     left = float(np.prod(1 - constants.SUBSTANCE_LOST_A_SENTENCE * nonsense))
     score = constants.SUBSTANCE(constants.NOT_HOLLOW(hollow) * left)
-    if answer.muddled.max() > 0.5:
+    if nonsense.max() > 0.5:
         message = "This sounds like an explanation, but does not make sense."
-        return Measure(
-            score, answer.blamed(message, nonsense if nonsense.any() else answer.muddled)
-        )
+        return Measure(score, answer.blamed(message, nonsense))
     return Measure(score, answer.blamed("Little is said that teaches what the passage says."))
 
 

@@ -19,7 +19,7 @@ def concept_coverage(answer: Assessment) -> Measure:
     for name, concept in source.graph.details.items():
         presence = concept_presence(answer, name)
         explained = float((presence * telling).max())
-        conveyed = _idea_conveyed(answer, name)
+        conveyed = idea_conveyed(answer, name)
         named = constants.NAMED_ONLY * presence.max() + (1 - constants.NAMED_ONLY) * explained
         scores.append(max(named, constants.IN_OTHER_WORDS * conveyed))
         # A derived concept that the source does not define may be no more than its example.
@@ -31,8 +31,12 @@ def concept_coverage(answer: Assessment) -> Measure:
         elif presence.max() == 1 and max(explained, conveyed) < constants.UNEXPLAINED_BELOW:
             message = f'The concept "{name}" is named but not explained.'
             findings.append(answer.finding("unexplained_concept", message, int(presence.argmax())))
-    weights = np.array([concept.weight for concept in source.graph.details.values()])
-    score = share(np.array(scores), weights)
+    weights = [concept.weight for concept in source.graph.details.values()]
+    if not source.is_graph_supplied:
+        # Where the derived concepts are few or doubtful, the source as a whole counts instead.
+        scores.append(constants.IDEA_CONVEYED(share(answer.conveyed, source.importance)))
+        weights.append(constants.THE_WHOLE_WEIGHS)
+    score = share(np.array(scores), np.array(weights))
     if score < constants.POOR_COVERAGE:
         return Measure(score, tuple(findings))
     asked_for = [x for x in findings if x.kind == "missing_concept" and source.is_graph_supplied]
@@ -52,7 +56,7 @@ def concept_presence(answer: Assessment, name: str) -> Scores:
     return presence
 
 
-def _idea_conveyed(answer: Assessment, name: str) -> float:
+def idea_conveyed(answer: Assessment, name: str) -> float:
     """How well the source's sentences on a concept are conveyed, with its name or without."""
     holders = answer.source.sentences.holders
     holding = [set(holders.get(part, ())) for part in content_stems(tokens(name))]

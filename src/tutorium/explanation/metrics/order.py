@@ -4,7 +4,7 @@ import numpy as np
 
 from tutorium.explanation import constants
 from tutorium.explanation.assessment import Assessment, Measure
-from tutorium.explanation.metrics.concept_coverage import concept_presence
+from tutorium.explanation.metrics.concept_coverage import concept_presence, idea_conveyed
 from tutorium.explanation.scales import ramp, share
 
 
@@ -18,7 +18,7 @@ def order(answer: Assessment) -> Measure:
             continue
         weights.append(graph.details[earlier].weight * graph.details[later].weight)
         if not places[earlier]:
-            scores.append(constants.PREREQUISITE_LEFT_OUT)
+            scores.append(constants.PREREQUISITE_TAUGHT(idea_conveyed(answer, earlier)))
             continue
         first, second = places[earlier][0], places[later][0]
         score = constants.LATE_PREREQUISITE(first - second)
@@ -33,7 +33,7 @@ def order(answer: Assessment) -> Measure:
     # With nothing taught there is nothing in order, nor is leaving concepts out a way to order.
     taught = float(answer.credit @ constants.ON_THE_SOURCE(response.closeness))
     enough = min(2.0, len(source.words) / 2)
-    present = np.array([bool(found) for found in places.values()])
+    present = np.array([1.0 if found else idea_conveyed(answer, x) for x, found in places.items()])
     salience = np.array([concept.weight for concept in graph.details.values()])
     covered = constants.ENOUGH_TO_ORDER(share(present, salience, otherwise=1.0))
     return Measure(respected * covered * ramp(taught, 0, enough), tuple(findings))

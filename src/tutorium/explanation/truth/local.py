@@ -20,23 +20,25 @@ def read_closely(answers: Sequence[Sequence[Claim]], models: Models, fitted: Fit
 
 def most_doubted(claims: Sequence[Claim], fitted: Fitted) -> list[Claim]:
     doubts = {
-        claim: float(fitted.head(f"doubt.{claim.evidence}", signals_of(claim, fitted)))
-        for claim in claims
+        x: float(fitted.odds(f"doubt.{x.evidence}", {"screen": odds_false(x, "screen", fitted)}))
+        for x in claims
     }
-    doubted = [claim for claim in claims if doubts[claim] > 0.5 and _may_make_sense(claim, fitted)]
+    doubted = [claim for claim in claims if doubts[claim] > 0 and _may_make_sense(claim, fitted)]
     return sorted(doubted, key=lambda claim: -doubts[claim])[: constants.MOST_READ_CLOSELY]
 
 
 def _may_make_sense(claim: Claim, fitted: Fitted) -> bool:
     """Nonsense has lost its reward already, and is not worth the main model's time."""
     muddled = chance(fitted.probe("screen.muddled", claim.readings["screen"].state[None]))
-    return bool(constants.SURELY_MUDDLED(muddled)[0] < 1)
+    return bool(muddled[0] < constants.TOO_MUDDLED_TO_CHECK)
 
 
-def chance_false(claim: Claim, role: str, fitted: Fitted) -> float:
+def odds_false(claim: Claim, role: str, fitted: Fitted) -> float:
     """By the model in `role` if it has read the claim, and otherwise by the screen."""
     role = role if role in claim.readings else "screen"
-    return float(fitted.head(f"{role}.{claim.evidence}", signals_of(claim, fitted)))
+    if role not in claim.odds:
+        claim.odds[role] = float(fitted.odds(f"{role}.{claim.evidence}", signals_of(claim, fitted)))
+    return claim.odds[role]
 
 
 def signals_of(claim: Claim, fitted: Fitted) -> dict[str, float]:

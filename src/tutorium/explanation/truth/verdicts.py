@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -10,11 +11,11 @@ from tutorium.explanation.claims import Claim
 from tutorium.explanation.fitted import Fitted
 from tutorium.explanation.grade import Evidence, Finding
 from tutorium.explanation.response import Response
-from tutorium.explanation.scales import Scores, log_odds
+from tutorium.explanation.scales import Scores
 from tutorium.explanation.source import Source
 from tutorium.explanation.text.stances import Stance
 from tutorium.explanation.truth.judge import Verdict
-from tutorium.explanation.truth.local import chance_false
+from tutorium.explanation.truth.local import odds_false
 from tutorium.explanation.truth.quantities import check_quantities
 
 # For a sentence, the kind of finding, its message, and the source sentence against it.
@@ -49,9 +50,12 @@ def local_verdicts(
         elif response.stances[index] is Stance.REPORTED:
             continue
         else:
-            chance = np.array(chance_false(claim, role, fitted))
-            falsity[index] = constants.COUNTS_AS_FALSE(log_odds(chance))
-            reason = f'This seems false. The passage says: "{nearest}"'
+            odds = odds_false(claim, role, fitted)
+            falsity[index] = constants.COUNTS_AS_FALSE(odds)
+            verdict = (
+                "seems false" if odds > constants.SURELY_FALSE else "may be false, so check it"
+            )
+            reason = f'This {verdict}. The passage says: "{nearest}"'
         reasons[index] = "contradiction", reason, nearest
     for error in check_quantities(source.quantities, response.statements):
         rival = error.source_sentence
@@ -59,7 +63,7 @@ def local_verdicts(
             falsity[error.sentence] = 1.0
             against = None if rival is None else source.sentences.texts[rival]
             reasons[error.sentence] = "wrong_quantity", error.message, against
-    doubt = _doubt(response, claims, role)
+    doubt = _doubt(response, claims)
     findings = _findings(response, falsity, reasons)
     return Verdicts(source.evidence, falsity, doubt, None, findings)
 
@@ -74,14 +78,14 @@ def judged_verdicts(
         for index, (_, why) in enumerate(verdicts)
     }
     findings = _findings(response, falsity, reasons)
-    return Verdicts("judge", falsity, _doubt(response, claims, "screen"), muddled, findings)
+    return Verdicts("judge", falsity, _doubt(response, claims), muddled, findings)
 
 
-def _doubt(response: Response, claims: Sequence[Claim], role: str) -> Scores:
+def _doubt(response: Response, claims: Sequence[Claim]) -> Scores:
     doubt = np.zeros(len(response.sentences))
     for claim in claims:
-        reading = claim.readings.get(role, claim.readings["screen"])
-        doubt[claim.sentence] = (1 - reading.entailment + reading.contradiction) / 2
+        readings = claim.readings.values()
+        doubt[claim.sentence] = fmean(1 - x.entailment + x.contradiction for x in readings) / 2
     return doubt
 
 
