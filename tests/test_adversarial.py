@@ -116,6 +116,6 @@ def test_shared_phrases_do_not_make_a_sentence_a_copy(grader):
     source += "An object floats in water if its density is lower than that of water."
     own = "Density tells you how tightly the matter in an object is packed."
     findings = grader.grade(source, f"{own} {source}").findings
-    copies = [finding.sentence for finding in findings if "is copied" in finding.message]
+    copies = [finding.sentence for finding in findings if "keeps close" in finding.message]
     assert copies
     assert own not in copies

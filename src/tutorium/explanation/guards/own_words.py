@@ -19,7 +19,7 @@ def own_words(answer: Assessment) -> Measure:
         # Shared phrases add up over an answer, but do not make one sentence a copy.
         if response.lifted.max() <= 0.5:
             return Measure(not_copied, answer.blamed("Much of the wording is the passage's own."))
-        message = "This is copied from the passage."
+        message = "This keeps close to the passage's own wording."
         return Measure(not_copied, answer.blamed(message, response.lifted))
     message = "It rewords the passage sentence by sentence, and adds no explanation."
     return Measure(not_paraphrased, answer.blamed(message))

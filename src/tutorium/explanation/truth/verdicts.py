@@ -84,8 +84,10 @@ def judged_verdicts(
 def _doubt(response: Response, claims: Sequence[Claim]) -> Scores:
     doubt = np.zeros(len(response.sentences))
     for claim in claims:
-        readings = claim.readings.values()
-        doubt[claim.sentence] = fmean(1 - x.entailment + x.contradiction for x in readings) / 2
+        doubt[claim.sentence] = fmean(
+            contradicted + constants.UNSUPPORTED_COUNTS * (1 - entailed - contradicted)
+            for entailed, contradicted, _ in claim.readings.values()
+        )
     return doubt
 
 
