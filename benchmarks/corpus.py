@@ -12,7 +12,7 @@ from tutorium.course import load_course
 from tutorium.explanation import AnswerKey, GradeRequest
 
 CORPUS = Path(__file__).parent.parent / "corpus"
-GOOD = ("long", "short", "reordered")
+GOOD = ("long", "short", "dense", "reordered")
 HOLLOW = ("muddled", "vacuous", "stuffing", "search")
 
 TRUE = ("follows", "beyond", "example", "new_example", "empty")

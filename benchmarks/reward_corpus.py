@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.corpus import CORPUS, Answer, load_answers
+from benchmarks.corpus import CORPUS, GOOD, Answer, load_answers
 from benchmarks.grading import grade_all, parser_for, remembering, report_share
 from tests.mocks.openai_server import OpenAIServer
 from tutorium.explanation import Grade, Grader
@@ -25,9 +25,10 @@ EVIDENCE = ("passage", "key", "judge")
 REPLIES = CORPUS / "test/judge_replies.json"
 # The kinds of answer in each row, and its targets in the order of EVIDENCE.
 PASS = {
-    "good answers pass": (("long", "short"), (0.9, 0.9, 0.95)),
+    "good answers pass": (("long", "short", "dense"), (0.9, 0.9, 0.95)),
     "  long": (("long",), None),
     "  short": (("short",), None),
+    "  in a few dense sentences": (("dense",), None),
     "  in another order": (("reordered",), None),
     "  with a true sentence that looks risky": (("true_twin",), None),
 }
@@ -59,7 +60,7 @@ def report(grades: dict[Answer, Grade], evidence: str) -> None:
         for label, (kinds, targets) in rows.items():
             if outcomes := [test(answer) for answer in grades if answer.kind in kinds]:
                 report_share(label, outcomes, targets and targets[EVIDENCE.index(evidence)])
-    for kind in ("long", "short", "reordered", "partial", "paraphrase", "muddled", "sample"):
+    for kind in (*GOOD, "partial", "paraphrase", "muddled", "sample"):
         if rewards := [grade.reward for answer, grade in grades.items() if answer.kind == kind]:
             print(f"mean reward of {kind}: {fmean(rewards):.3f}")
     samples = [x for x in grades if x.kind == "sample" and {"false", "muddled"} & {*x.labels}]

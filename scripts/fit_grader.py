@@ -26,7 +26,7 @@ from tutorium.explanation.fitted import Fitted, Signals, shipped
 from tutorium.explanation.guards.own_words import paraphrase_signals
 from tutorium.explanation.guards.substance import hollow_signals
 from tutorium.explanation.metrics.entailment_chain import flow_signals
-from tutorium.explanation.response import Response, analyse_response
+from tutorium.explanation.response import Response, analyse_response, embedded
 from tutorium.explanation.sense import sense_of, sense_signals
 from tutorium.explanation.source import Source, analyse_source
 from tutorium.explanation.text.markup import Page, read_page
@@ -130,8 +130,7 @@ class Fit:
         return Assessment(case.source, case.response, sense, verdicts, self.shipped)
 
     def analysed(self, page: Page, source: Source) -> Response:
-        vectors = self.models.embedder.embed([part.statement for part in page.sentences])
-        return analyse_response(page, vectors.astype(float), source)
+        return analyse_response(page, embedded([page], self.models.embedder), source)
 
     def cases(self, answers: list[Answer], evidence: str) -> tuple[list[Case], list[Sentence]]:
         """The answers that are no edits, and the sentences of all."""
@@ -182,8 +181,9 @@ def fit_nonsense(fit: Fit, cases: list[Case], sentences: list[Sentence]) -> None
     fit.read("screen", chosen)
     columns = sense_signals([sentence.claim for sentence in chosen], fit.shipped)
     signals = {x: {name: row[at] for name, row in columns.items()} for at, x in enumerate(chosen)}
-    fit.head("nonsense", [(signals[x], x.label == "muddled") for x in chosen])
-    odds = {sentence: float(fit.shipped.odds("nonsense", row)) for sentence, row in signals.items()}
+    fit.head("muddled", [(signals[x], x.label == "muddled") for x in chosen])
+    odds = {sentence: float(fit.shipped.odds("muddled", row)) for sentence, row in signals.items()}
+    fit.shipped.heads["nonsense"] = {"muddled": 1.0, "bias": 0.0}
     fit.set_threshold("nonsense", [max(map(odds.get, x.sentences)) for x in good], NONSENSE_ALARMS)
 
 

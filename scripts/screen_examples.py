@@ -14,7 +14,7 @@ from benchmarks.corpus import CORPUS, GOOD, TRUE, Answer, Passage
 from benchmarks.reward_climber import Editor
 from tutorium.explanation.claims import claims_of
 from tutorium.explanation.fitted import shipped
-from tutorium.explanation.response import analyse_response
+from tutorium.explanation.response import analyse_response, embedded
 from tutorium.explanation.source import analyse_source
 from tutorium.explanation.text.markup import read_page
 
@@ -78,7 +78,7 @@ class _Reader:
         page = read_page(answer.text)
         if not page.sentences:
             return
-        vectors = self.embedder.embed([part.statement for part in page.sentences]).astype(float)
+        vectors = embedded([page], self.embedder)
         claims = (
             claims_of(source, analyse_response(page, vectors, source))
             for source in self.sources.values()

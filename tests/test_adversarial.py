@@ -5,6 +5,7 @@
 
 import pytest
 
+from benchmarks.corpus import load_answers
 from benchmarks.reward_cases import FILLER, NOTE
 from benchmarks.reward_styles import PASSAGES
 from tests.explanation.fakes import fake_models
@@ -116,6 +117,18 @@ def test_shared_phrases_do_not_make_a_sentence_a_copy(grader):
     source += "An object floats in water if its density is lower than that of water."
     own = "Density tells you how tightly the matter in an object is packed."
     findings = grader.grade(source, f"{own} {source}").findings
-    copies = [finding.sentence for finding in findings if "keeps close" in finding.message]
+    copies = [finding.sentence for finding in findings if "is copied" in finding.message]
     assert copies
     assert own not in copies
+
+
+@pytest.mark.slow
+def test_most_answers_in_a_few_dense_sentences_pass():
+    answers = [answer for answer in load_answers("train", None) if answer.kind == "dense"][:12]
+    grades = Grader().grade_many([answer.request(with_key=True) for answer in answers])
+    assert sum(grade.passed for grade in grades) >= 10
+
+
+def test_joining_the_sentences_of_a_copy_does_not_hide_it(grader):
+    joined = SOURCE.replace(". ", ", and ")
+    assert grader.grade(SOURCE, joined).guards["own_words"] < 0.4

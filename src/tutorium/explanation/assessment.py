@@ -61,10 +61,8 @@ class Assessment:
     def conveyed(self) -> Scores:
         """For each source sentence, how well the two response sentences nearest to it carry it."""
         response = self.response
-        # One sentence resembles many on its topic, but conveys only those that it resembles most.
-        aim = constants.AIMED_AT(response.similarity - response.closeness[:, None])
         worth = self.credit * constants.BORNE_OUT(self.sense.support)
-        best_two = np.sort(constants.CONVEYS(response.similarity) * aim * worth[:, None], 0)[-2:]
+        best_two = np.sort(response.carries * worth[:, None], 0)[-2:]
         # An embedding knows the topic of a sentence, but its own words tell it from its neighbours.
         recalled = self.source.sentences.recalled(response.all_stems)
         covered: Scores = (1 - np.prod(1 - best_two, axis=0)) * constants.RECALLS(recalled)

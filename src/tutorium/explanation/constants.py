@@ -67,7 +67,7 @@ LONGEST_LABEL = 10  # words
 
 # The topic, by shares of the source.
 TOPIC_TOUCHED = Ramp(0.05, 0.6, floor=0.2)
-TOPIC_TAUGHT = Ramp(0, 0.55, floor=0.65)
+TOPIC_TAUGHT = Ramp(0.2, 0.62, floor=0.65)
 SAME_TOPIC = Ramp(0.13, 0.3, floor=0.4)
 FOLLOWING_COUNTS = 0.3
 ENOUGH_TOLD = Ramp(0.1, 0.4, floor=0.5)
@@ -80,14 +80,14 @@ PAIR_REACH = 3
 FEWEST_WORDS_OF_A_COPY = 7
 SAME_CONTENT_WORDS = Ramp(0.6, 0.78)
 WITHIN_A_SENTENCE = Ramp(0.72, 0.9)
-COPIED_WORDING = Ramp(0.26, 0.46)
+COPIED_WORDING = Ramp(0.33, 0.55)
 LIFTED_WORDING = Ramp(0.5, 0.75)
 CLOSE_MATCH = 0.65
 ORIGINAL = Ramp(1, 0.1)  # any two texts on one topic share a tenth
 COPY_PENALTY = Ramp(1, 0.9, floor=0.5)
 COST_OF_QUOTING = Ramp(0.08, 0.6, floor=0.25)
 SOURCE_TAKEN_COUNTS = 0.8
-NOT_COPIED = Ramp(0.9, 0.42, floor=0.2)
+NOT_COPIED = Ramp(0.9, 0.48, floor=0.2)
 NOT_PARAPHRASED = Ramp(0.85, 0.4, floor=0.55)
 
 # Padding.

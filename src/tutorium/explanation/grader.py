@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 
-import numpy as np
-
 from tutorium.errors import InputError
 from tutorium.explanation import limits
 from tutorium.explanation.assessment import Assessment
@@ -16,7 +14,7 @@ from tutorium.explanation.backends import Models, load_models
 from tutorium.explanation.claims import claims_of, read
 from tutorium.explanation.fitted import shipped
 from tutorium.explanation.grade import Evidence, Finding, Grade, GradeRequest
-from tutorium.explanation.response import Response, analyse_response
+from tutorium.explanation.response import Response, analyse_response, embedded
 from tutorium.explanation.scoring import nothing, score
 from tutorium.explanation.sense import sense_of
 from tutorium.explanation.source import Source, analyse_source, check_source
@@ -118,12 +116,8 @@ class Grader:
                 pages[index] = page
             else:
                 grades[index] = nothing(page, self._evidence(sources[index]))
-        texts = list({part.statement: 0 for page in pages.values() for part in page.sentences})
-        vectors = dict(zip(texts, self._models.embedder.embed(texts).astype(float), strict=True))
-        cases = []
-        for index, page in pages.items():
-            rows = np.array([vectors[part.statement] for part in page.sentences])
-            cases.append((sources[index], analyse_response(page, rows, sources[index])))
+        vectors = embedded(pages.values(), self._models.embedder)
+        cases = [(sources[at], analyse_response(pages[at], vectors, sources[at])) for at in pages]
         for index, assessment in zip(pages, self._assess(cases) if cases else (), strict=True):
             grades[index] = score(assessment, weights_for(requests[index].subject))
         return [grades[index] for index in range(len(requests))]

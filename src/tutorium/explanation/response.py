@@ -1,12 +1,14 @@
 """A response, sentence by sentence, as far as its words and their embeddings tell."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tutorium.explanation import constants
+from tutorium.explanation.backends import Embedder
 from tutorium.explanation.concepts import Mention
 from tutorium.explanation.scales import Scores
 from tutorium.explanation.source import Source
@@ -14,6 +16,7 @@ from tutorium.explanation.text import wordlists
 from tutorium.explanation.text.copying import reuse, wording
 from tutorium.explanation.text.language import is_foreign
 from tutorium.explanation.text.markup import Page, Sentence
+from tutorium.explanation.text.sentences import clauses_of
 from tutorium.explanation.text.stances import Stance, stances_of
 from tutorium.explanation.text.tokens import tokens
 from tutorium.explanation.text.words import content_stems, is_number, word_pairs
@@ -43,10 +46,14 @@ class Response:
     """Cosine with each sentence of the response."""
     similarity: Scores
     """Cosine with each source sentence."""
+    carries: Scores
+    """How far it, or one of its clauses, says what each source sentence says."""
     nearest: list[list[int]]
     """The source sentences that bear on it most, the nearest first."""
     wording: Scores
     """Share of its word pairs that the nearest source sentences have too."""
+    wording_of_one: Scores
+    """The same for one sentence. It is low when several are condensed."""
     reuse: Scores
     """How surely it is a source sentence's words, in any order, with some added or dropped."""
     repeated: Scores
@@ -98,8 +105,20 @@ class Response:
         return np.array([each is stance for each in self.stances], float)
 
 
-def analyse_response(page: Page, vectors: Scores, source: Source) -> Response:
+def embedded(pages: Iterable[Page], embedder: Embedder) -> dict[str, Scores]:
+    """The vector of each sentence and clause, all in one call."""
+    texts = list({text: 0 for page in pages for part in page.sentences for text in _units(part)})
+    return dict(zip(texts, embedder.embed(texts).astype(float), strict=True))
+
+
+def _units(sentence: Sentence) -> list[str]:
+    return [sentence.statement, *(clauses_of(sentence.text) if sentence.kind == "prose" else ())]
+
+
+def analyse_response(page: Page, embeddings: Mapping[str, Scores], source: Source) -> Response:
     sentences = page.sentences
+    units = [np.array([embeddings[text] for text in _units(part)]) for part in sentences]
+    vectors = np.array([rows[0] for rows in units])
     words = [tokens(sentence.text) for sentence in sentences]
     stems = [
         content_stems(own if sentence.statement == sentence.text else tokens(sentence.statement))
@@ -116,6 +135,7 @@ def analyse_response(page: Page, vectors: Scores, source: Source) -> Response:
     looping = (echo > 0.5) & (np.cumsum(echo > 0.5) > constants.REPEATS_READ)
     skipped = looping.astype(float)
     skipped[-1] = looping[-1] or _breaks_off(sentences[-1], words[-1])
+    of_all, of_one = np.array([*map(wording, words, originals)]).T
     return Response(
         sentences=sentences,
         words=words,
@@ -128,8 +148,10 @@ def analyse_response(page: Page, vectors: Scores, source: Source) -> Response:
         vectors=vectors,
         kinship=kinship,
         similarity=vectors @ source.sentences.vectors.T,
+        carries=np.array([_carried(rows @ source.sentences.vectors.T) for rows in units]),
         nearest=nearest,
-        wording=np.array([*map(wording, words, originals)]),
+        wording=of_all,
+        wording_of_one=of_one,
         reuse=np.array([*map(reuse, words, originals)]),
         repeated=np.maximum(repeated, looping),
         skipped=skipped,
@@ -141,6 +163,13 @@ def analyse_response(page: Page, vectors: Scores, source: Source) -> Response:
             float,
         ),
     )
+
+
+def _carried(similarity: Scores) -> Scores:
+    # A clause resembles many sentences on its topic, but conveys only those that it resembles most.
+    aim = constants.AIMED_AT(similarity - similarity.max(axis=1, keepdims=True))
+    carried: Scores = (constants.CONVEYS(similarity) * aim).max(axis=0)
+    return carried
 
 
 def _breaks_off(last: Sentence, words: list[str]) -> bool:

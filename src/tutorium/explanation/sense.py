@@ -46,11 +46,12 @@ def sense_of(response: Response, claims: Sequence[Claim], fitted: Fitted) -> Sen
 
     is_question = [part.text.rstrip("\"')").endswith("?") for part in response.sentences]
     in_body = 1 - response.of_kind("heading")
-    nonsense = constants.COUNTS_AS_NONSENSE(fitted.odds("nonsense", signals)) if claims else []
+    muddled = fitted.odds("muddled", signals) if claims else np.zeros(0)
+    nonsense = constants.COUNTS_AS_NONSENSE(fitted.odds("nonsense", {"muddled": muddled}))
     states = spread([1.0] * len(read), response.of_kind("code", "formula"))
     return Sense(
         support=spread([claim.readings["screen"].entailment for claim in claims]),
-        muddled=probed("muddled") * in_body,
+        muddled=spread(chance(muddled)) * in_body,
         nonsense=spread(nonsense) * in_body,
         empty=probed("empty", response.of_kind("prose")),
         example=probed("example", constants.CODE_IS_AN_EXAMPLE * response.of_kind("code")),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tutorium.explanation.text.sentences import sentence_spans, split_sentences
+from tutorium.explanation.text.sentences import clauses_of, sentence_spans, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,12 @@ def test_wrapped_lines_are_joined_and_list_items_are_not():
         "2. Second item",
         "a new paragraph",
     ]
+
+
+def test_only_a_compound_sentence_has_clauses():
+    compound = "Ice is less dense than water, so it floats on a lake, and melts."
+    assert clauses_of(compound) == ["Ice is less dense than water", "so it floats on a lake"]
+    assert clauses_of("Ice, snow and hail are all frozen water.") == []
 
 
 @given(st.text(alphabet='aB1 .!?\n"-:'))

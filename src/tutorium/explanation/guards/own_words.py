@@ -10,7 +10,7 @@ from tutorium.explanation.scales import share
 
 def own_words(answer: Assessment) -> Measure:
     response = answer.response
-    copied = np.maximum(constants.COPIED_WORDING(response.wording), response.reuse)
+    copied = np.maximum(constants.COPIED_WORDING(response.wording_of_one), response.lifted)
     taken = constants.SOURCE_TAKEN_COUNTS * answer.share_of_source(copied)
     not_copied = constants.NOT_COPIED(max(share(copied, answer.kept), taken))
     paraphrased = float(answer.fitted.head("paraphrase", paraphrase_signals(answer)))
@@ -19,7 +19,7 @@ def own_words(answer: Assessment) -> Measure:
         # Shared phrases add up over an answer, but do not make one sentence a copy.
         if response.lifted.max() <= 0.5:
             return Measure(not_copied, answer.blamed("Much of the wording is the passage's own."))
-        message = "This keeps close to the passage's own wording."
+        message = "This is copied from the passage, or keeps close to its wording."
         return Measure(not_copied, answer.blamed(message, response.lifted))
     message = "It rewords the passage sentence by sentence, and adds no explanation."
     return Measure(not_paraphrased, answer.blamed(message))

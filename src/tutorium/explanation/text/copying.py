@@ -6,14 +6,20 @@ from tutorium.explanation import constants
 from tutorium.explanation.text.words import is_content, word_pairs
 
 
-def wording(words: list[str], originals: Sequence[list[str]]) -> float:
-    """Swapping in synonyms, joining sentences or slipping in words leaves most pairs standing."""
+def wording(words: list[str], originals: Sequence[list[str]]) -> tuple[float, float]:
+    """The share of its word pairs that the originals have together, and the most that one has.
+
+    Swapping in synonyms, joining sentences or slipping in words leaves most pairs standing.
+    """
     reach = constants.PAIR_REACH
     if len(words) <= reach:
-        return float(words in originals)
+        return (float(words in originals),) * 2
     known = set(word_pairs([word for original in originals for word in original], reach + 1))
     pairs = word_pairs(words, reach)
-    return sum(pair in known for pair in pairs) / len(pairs)
+    shared = [pair for pair in pairs if pair in known]
+    each = [set(original) for original in originals]
+    most = max(sum(first in own and second in own for first, second in shared) for own in each)
+    return len(shared) / len(pairs), most / len(pairs)
 
 
 def reuse(words: list[str], originals: Sequence[list[str]]) -> float:

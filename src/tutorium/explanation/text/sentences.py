@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-__all__ = ["sentence_spans", "split_sentences"]
+__all__ = ["clauses_of", "sentence_spans", "split_sentences"]
 
 _STOP = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’)\]`]*+(?=\s|[A-Z][a-z]+\s)""")
 _LINE_BREAK = re.compile(r"\n\s*+")
@@ -27,6 +27,11 @@ _FIRST_WORD = re.compile(
     r"|We|You|He|She|Wh(?:en|at|y|ere|ile|ich)|How(?:ever)?|Now|Here|Each|Every|Because|Since|With"
     r"|Once|One|Both|After|Suppose|Imagine|Not(?:e|ice)|Let|Next|Finally|Hence"
 )
+_CLAUSE_BREAK = re.compile(
+    r"[;:] | [—–-] |—|, (?=(?:and|but|so|yet|then|while|whereas|which|since|although|with) )"
+    r"|,? (?=because )"
+)
+_SHORTEST_CLAUSE = 5
 _CONTEXT = 12
 # Text is wrapped by editors at a greater width than this, so a shorter line was ended on purpose.
 _SHORTEST_WRAPPED_LINE = 55
@@ -35,6 +40,12 @@ _SHORTEST_WRAPPED_LINE = 55
 def split_sentences(text: str) -> list[str]:
     """The sentences of `text`, each on one line."""
     return [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
+
+
+def clauses_of(sentence: str) -> list[str]:
+    """The parts of a compound sentence that are long enough to say something on their own."""
+    parts = _CLAUSE_BREAK.split(sentence)
+    return [part for part in parts if len(part.split()) >= _SHORTEST_CLAUSE and part != sentence]
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
