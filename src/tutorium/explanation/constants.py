@@ -76,6 +76,8 @@ USUAL_SOURCE = 200  # words; the explanation of a longer one need not grow with 
 SHORT_SOURCE = 60
 
 # Copying, by shares of words or of ordered word pairs.
+FEWEST_ORIGINALS = 3
+WORDS_AN_ORIGINAL = 8  # a run-on sentence can copy many
 PAIR_REACH = 3
 FEWEST_WORDS_OF_A_COPY = 7
 SAME_CONTENT_WORDS = Ramp(0.6, 0.78)

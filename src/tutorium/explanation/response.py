@@ -124,10 +124,8 @@ def analyse_response(page: Page, embeddings: Mapping[str, Scores], source: Sourc
         content_stems(own if sentence.statement == sentence.text else tokens(sentence.statement))
         for sentence, own in zip(sentences, words, strict=True)
     ]
-    nearest = [
-        source.sentences.nearest(*sentence, constants.PREMISE_SENTENCES)
-        for sentence in zip(vectors, stems, strict=True)
-    ]
+    counts = [max(constants.FEWEST_ORIGINALS, len(x) // constants.WORDS_AN_ORIGINAL) for x in words]
+    nearest = [*map(source.sentences.nearest, vectors, stems, counts)]
     originals = [[source.words[number] for number in sorted(numbers)] for numbers in nearest]
     stances = stances_of([sentence.text for sentence in sentences])
     kinship = vectors @ vectors.T
