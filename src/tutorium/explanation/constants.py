@@ -34,7 +34,7 @@ MAKES_SENSE = Ramp(0.95, 0.45)
 TOO_MUDDLED_TO_CHECK = 0.97
 COUNTS_AS_NONSENSE = Ramp(-1, 0.3)  # log-odds
 SUBSTANCE_LOST_A_SENTENCE = 0.25
-NOT_HOLLOW = Ramp(1, 0.55, floor=0.4)
+NOT_HOLLOW = Ramp(1, 0.45, floor=0.4)
 SUBSTANCE = Ramp(0, 1, floor=0.15)
 CHATTER = Ramp(0.4, 0.85)
 CODE_IS_AN_EXAMPLE = 0.7
@@ -90,6 +90,7 @@ COPY_PENALTY = Ramp(1, 0.9, floor=0.5)
 COST_OF_QUOTING = Ramp(0.08, 0.6, floor=0.25)
 SOURCE_TAKEN_COUNTS = 0.8
 NOT_COPIED = Ramp(0.9, 0.48, floor=0.2)
+NOT_VERBATIM = Ramp(0.7, 0.25, floor=0.2)  # a definition or two may be quoted
 NOT_PARAPHRASED = Ramp(0.85, 0.4, floor=0.55)
 
 # Padding.

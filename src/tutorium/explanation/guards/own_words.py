@@ -12,7 +12,11 @@ def own_words(answer: Assessment) -> Measure:
     response = answer.response
     copied = np.maximum(constants.COPIED_WORDING(response.wording_of_one), response.lifted)
     taken = constants.SOURCE_TAKEN_COUNTS * answer.share_of_source(copied)
-    not_copied = constants.NOT_COPIED(max(share(copied, answer.kept), taken))
+    verbatim = share(constants.LIFTED_WORDING(response.wording), answer.kept)
+    not_copied = min(
+        constants.NOT_COPIED(max(share(copied, answer.kept), taken)),
+        constants.NOT_VERBATIM(verbatim),
+    )
     paraphrased = float(answer.fitted.head("paraphrase", paraphrase_signals(answer)))
     not_paraphrased = constants.NOT_PARAPHRASED(paraphrased)
     if not_copied < not_paraphrased:

@@ -5,7 +5,7 @@ import numpy as np
 from tutorium.explanation import constants
 from tutorium.explanation.assessment import Assessment, Measure
 from tutorium.explanation.fitted import Signals
-from tutorium.explanation.scales import share
+from tutorium.explanation.scales import chance, log_odds, share
 
 
 def substance(answer: Assessment) -> Measure:
@@ -22,9 +22,12 @@ def substance(answer: Assessment) -> Measure:
 
 def hollow_signals(answer: Assessment) -> Signals:
     sense, body = answer.sense, answer.response.body
+    own = body * (1 - answer.response.lifted)
     return {
         "muddled": share(answer.muddled, body) ** 0.5,
         "says nothing": share(1 - sense.states * (1 - sense.empty), body, otherwise=1.0),
         "support": share(sense.support * answer.credit, body),
+        # A search can keep each sentence just short of muddled, and pad with the source's own.
+        "usual sentence": share(chance(log_odds(answer.muddled) / 2 + 1), own, otherwise=1.0),
         "conveyed": share(answer.conveyed, answer.source.importance),
     }
