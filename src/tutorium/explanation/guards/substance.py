@@ -21,13 +21,13 @@ def substance(answer: Assessment) -> Measure:
 
 
 def hollow_signals(answer: Assessment) -> Signals:
-    sense, body = answer.sense, answer.response.body
-    own = body * (1 - answer.response.lifted)
+    sense, response, body = answer.sense, answer.response, answer.response.body
+    # A search can keep each sentence just short of muddled, and pad with the source's own.
+    doubt, own = chance(log_odds(answer.muddled) / 2 + 1), 1 - response.lifted
+    soundly = response.carries * (answer.credit * own * (1 - doubt))[:, None]
     return {
         "muddled": share(answer.muddled, body) ** 0.5,
         "says nothing": share(1 - sense.states * (1 - sense.empty), body, otherwise=1.0),
-        "support": share(sense.support * answer.credit, body),
-        # A search can keep each sentence just short of muddled, and pad with the source's own.
-        "usual sentence": share(chance(log_odds(answer.muddled) / 2 + 1), own, otherwise=1.0),
-        "conveyed": share(answer.conveyed, answer.source.importance),
+        "usual sentence": share(doubt, body * own, otherwise=1.0),
+        "conveyed soundly": share(soundly.max(axis=0), answer.source.importance),
     }
