@@ -1,7 +1,7 @@
 """Train SmolLM2-135M-Instruct on the explanation reward, and see what it learned.
 
 Needs the `trl` extra:
-    python -m benchmarks.rl_evidence train FOLDER --cpu-minutes 120
+    python -m benchmarks.rl_evidence train FOLDER --cpu-minutes 100
     python -m benchmarks.rl_evidence report FOLDER
 
 `train` runs GRPO on the bundled train split. It leaves every completion in `training.jsonl`, the
@@ -177,7 +177,7 @@ def main():
     )
     parser.add_argument("stage", choices=["train", "report"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--cpu-minutes", type=float, default=120, help="the budget of training")
+    parser.add_argument("--cpu-minutes", type=float, default=100, help="the budget of training")
     options = parser.parse_args()
     if options.stage == "train":
         train(options.folder, options.cpu_minutes)

@@ -14,7 +14,7 @@ from tutorium.explanation.scales import Scores
 from tutorium.explanation.source import Source
 from tutorium.explanation.text import wordlists
 from tutorium.explanation.text.copying import reuse, wording
-from tutorium.explanation.text.language import is_foreign
+from tutorium.explanation.text.language import are_foreign
 from tutorium.explanation.text.markup import Page, Sentence
 from tutorium.explanation.text.sentences import clauses_of
 from tutorium.explanation.text.stances import Stance, stances_of
@@ -155,8 +155,8 @@ def analyse_response(page: Page, embeddings: Mapping[str, Scores], source: Sourc
         skipped=skipped,
         foreign=np.array(
             [
-                part.kind == "prose" and is_foreign(part.text, source.vocabulary)
-                for part in sentences
+                part.kind == "prose" and are_foreign(own, source.vocabulary)
+                for part, own in zip(sentences, words, strict=True)
             ],
             float,
         ),

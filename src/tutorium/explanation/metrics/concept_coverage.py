@@ -49,9 +49,9 @@ def concept_presence(answer: Assessment, name: str) -> Scores:
     parts = content_stems(tokens(name))
     presence = np.zeros(len(response.sentences))
     for index, (mentions, stems) in enumerate(zip(response.mentions, response.stems, strict=True)):
-        if any(mention.concept == name for mention in mentions):
+        if mentions and name in [mention.concept for mention in mentions]:
             presence[index] = 1.0
-        elif parts:
+        elif not parts.isdisjoint(stems):
             presence[index] = constants.IN_PIECES * (len(parts & stems) / len(parts)) ** 2
     return presence
 

@@ -29,7 +29,7 @@ def entailment_chain(answer: Assessment) -> Measure:
     if len(steps) < 2:
         # One sentence has no step to miss; that it says little is for coverage to tell.
         return Measure(constants.ONE_SENTENCE_COHERES * len(steps) * whole)
-    flow = float(answer.fitted.head("flow", flow_signals(answer)))
+    flow = float(answer.fitted.head("flow", _signals(answer, steps, links)))
     score = (
         constants.FLOWS(flow**constants.FLOW_POWER)
         * whole
@@ -44,8 +44,11 @@ def entailment_chain(answer: Assessment) -> Measure:
 
 def flow_signals(answer: Assessment) -> Signals:
     """What tells a text from its own sentences shuffled. It needs two that are not waste."""
+    return _signals(answer, *_links(answer))
+
+
+def _signals(answer: Assessment, steps: list[int], links: Scores) -> Signals:
     response = answer.response
-    steps, links = _links(answer)
     places = response.similarity[steps].argmax(axis=1).astype(float)
     figures = [any(map(is_number, response.words[step])) for step in steps]
     opening = response.sentences[steps[0]].text

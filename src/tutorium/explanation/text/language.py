@@ -7,9 +7,13 @@ from tutorium.explanation.text.tokens import tokens
 from tutorium.explanation.text.words import is_content
 
 
-def is_foreign(text: str, allowed: Set[str] = frozenset()) -> bool:
-    """Whether `text` is in another language. `allowed` words count as English."""
-    words = [word for word in tokens(text) if len(word) > 1 and word[0].isalpha()]
+def is_foreign(text: str) -> bool:
+    return are_foreign(tokens(text))
+
+
+def are_foreign(words: list[str], allowed: Set[str] = frozenset()) -> bool:
+    """Whether a text's `words` are in another language. `allowed` ones count as English."""
+    words = [word for word in words if len(word) > 1 and word[0].isalpha()]
     # Most English is plain from its small words, and so never loads the model.
     if sum(not is_content(word) for word in words) >= ENGLISH_FUNCTION_WORDS * len(words):
         return False

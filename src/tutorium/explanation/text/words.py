@@ -19,6 +19,7 @@ def stem(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(fold(lemma)))
 
 
+@lru_cache(50_000)
 def is_content(word: str) -> bool:
     return word not in FUNCTION_WORDS and word.partition("'")[0] not in FUNCTION_WORDS
 
