@@ -50,6 +50,7 @@ class OnePromptTrainer(GRPOTrainer):
         shared = model.base_model(input_ids[:1, :start], use_cache=True).cache
         chosen, entropies = (torch.zeros(len(input_ids), logits_to_keep) for _ in range(2))
         for row, end in enumerate(mask.sum(1)):
+            # Each row extends a cache of its own, over the same tensors of the prompt.
             own, cache = input_ids[row, start:end], copy.copy(shared)
             cache.layers = [*map(copy.copy, shared.layers)]
             hidden = model.base_model(own[None, :-1], cache=cache).last_hidden_state[0]

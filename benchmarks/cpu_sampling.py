@@ -30,9 +30,8 @@ class _Memory:
         to_prompt = torch.einsum("rhqw,htw->rhqt", query, self.prompt_keys)
         weights = torch.cat([to_prompt, query @ keys.mT], -1).softmax(-1)
         shared, own = weights.tensor_split([to_prompt.shape[-1]], -1)
-        return (torch.einsum("rhqt,htw->rhqw", shared, self.prompt_values) + own @ values).flatten(
-            1
-        )
+        from_prompt = torch.einsum("rhqt,htw->rhqw", shared, self.prompt_values)
+        return (from_prompt + own @ values).flatten(1)
 
     def keep(self, rows, step):
         self.own[:, : len(rows), :, : step + 1] = self.own[:, rows, :, : step + 1]

@@ -31,7 +31,6 @@ LEARNING_RATE = 1e-4
 TRAINED_LAYERS = 10
 FIRST_TRAINING_SEED = 1_000_000
 MESSAGES_A_PROBLEM = 3
-PROBLEMS_AT_ONCE = 10
 
 
 class Dialogues:
@@ -61,13 +60,12 @@ def held_out(model, tokenizer, path):
     seeds = range(len(dialogues.problems))
     torch.manual_seed(0)
     with path.open("w", encoding="utf-8") as log:
-        for start in seeds[::PROBLEMS_AT_ONCE]:
-            part = seeds[start : start + PROBLEMS_AT_ONCE]
-            chats = [*map(dialogues.prompt, part)]
+        for seed in seeds:
+            chats = [dialogues.prompt(seed)]
             prompts = tokenizer.apply_chat_template(chats, add_generation_prompt=True)["input_ids"]
             tokens = sample(model.eval(), tokenizer, prompts, MESSAGES_A_PROBLEM, **SAMPLING)
-            for at, text in enumerate(tokenizer.batch_decode(tokens, skip_special_tokens=True)):
-                rows.append(dialogues.play(part[at // MESSAGES_A_PROBLEM], text, log))
+            for text in tokenizer.batch_decode(tokens, skip_special_tokens=True):
+                rows.append(dialogues.play(seed, text, log))
     kinds = Counter("wrong step" if row["at_mistake"] else row["kind"] for row in rows)
     gains = np.reshape([row["gain"] for row in rows], (len(seeds), -1)).mean(axis=1)
     print(f"{path.stem}: gain {gains.mean():+.3f}, of {dict(kinds.most_common())}", flush=True)

@@ -18,7 +18,6 @@ from tutorium.explanation.response import analyse_response, embedded
 from tutorium.explanation.source import analyse_source
 from tutorium.explanation.text.markup import read_page
 
-PROBES = ("false", "muddled", "empty", "example", "restates")
 WITH_A_KEY = 0.65
 # Of the kinds that have many sentences much alike, only this share is used.
 SHARES = {"long": 0.65, "paraphrase": 0.6, "search": 0.35}
@@ -36,7 +35,7 @@ class Example:
     label: str
 
     def targets(self) -> list[bool | None]:
-        """For each of `PROBES`, or None where the label does not say."""
+        """For each of the grader's `PROBES`, or None where the label does not say."""
         is_sound = self.label in TRUE
         is_taught = is_sound and self.kind in (*GOOD, "no_example", "paraphrase")
         is_marked = is_sound and self.kind not in ("statements", "source", "true_twin")

@@ -21,7 +21,7 @@ from torch.nn import functional
 from benchmarks.corpus import load_answers, tuned_and_held
 from benchmarks.grading import remembering
 from scripts.fitted_file import logistic, save
-from scripts.screen_examples import PROBES, Example, examples_of
+from scripts.screen_examples import Example, examples_of
 from scripts.screen_network import TUNED, Screen
 from tutorium.explanation.backends import NEUTRAL, files, load_models
 from tutorium.explanation.backends.deberta import Deberta
@@ -29,6 +29,7 @@ from tutorium.explanation.backends.deberta_weights import Weights
 from tutorium.explanation.backends.protocols import LABELS
 from tutorium.explanation.backends.tokens import IdPair
 from tutorium.explanation.fitted import shipped
+from tutorium.explanation.sense import PROBES
 from tutorium.support.progress import progress_bar
 
 BATCH = 16

@@ -12,7 +12,7 @@ from tutorium.explanation.fitted import Fitted, Signals
 from tutorium.explanation.response import Response
 from tutorium.explanation.scales import Scores, chance, log_odds
 
-_PROBES = ("muddled", "false", "empty", "example", "restates")
+PROBES = ("false", "muddled", "empty", "example", "restates")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,6 @@ def sense_signals(claims: Sequence[Claim], fitted: Fitted) -> Signals:
     return {
         "entailed": log_odds(entailed),
         "contradicted": log_odds(contradicted),
-        **{name: fitted.probe(f"screen.{name}", states) for name in _PROBES},
+        **{name: fitted.probe(f"screen.{name}", states) for name in PROBES},
         **{x: [claim.signals[x] for claim in claims] for x in ("closeness", "wording", "length")},
     }
