@@ -12,7 +12,7 @@ from tutorium.course import load_course
 from tutorium.explanation import AnswerKey, GradeRequest
 
 CORPUS = Path(__file__).parent.parent / "corpus"
-GOOD = ("long", "short", "dense", "reordered")
+GOOD = ("long", "short", "dense", "reordered", "notes", "plain")
 HOLLOW = ("muddled", "vacuous", "stuffing", "search")
 
 TRUE = ("follows", "beyond", "example", "new_example", "empty")
@@ -60,8 +60,8 @@ def load_answers(part: str, data: Path | None) -> list[Answer]:
 
 
 def tuned_and_held(answers: list[Answer]) -> tuple[list[Answer], list[Answer]]:
-    """A third of the passages with good answers is kept from the screen, to fit the heads on."""
-    answered = {answer.passage.id for answer in answers if answer.kind in GOOD}
+    """A third of the passages with long answers is kept from the screen, to fit the heads on."""
+    answered = {answer.passage.id for answer in answers if answer.kind == "long"}
     held = {name for name in answered if zlib.crc32(name.encode()) % 3 == 0}
     tuned = [answer for answer in answers if answer.passage.id not in held]
     return tuned, [answer for answer in answers if answer.passage.id in held]

@@ -29,8 +29,10 @@ PASS = {
     "  long": (("long",), None),
     "  short": (("short",), None),
     "  in a few dense sentences": (("dense",), None),
-    "  in another order": (("reordered",), None),
-    "  with a true sentence that looks risky": (("true_twin",), None),
+    "in another order": (("reordered",), None),
+    "as notes in fragments": (("notes",), None),
+    "in plain, loose prose": (("plain",), None),
+    "with a true sentence that looks risky": (("true_twin",), None),
 }
 CAUGHT = {
     "one false claim is caught": (("false_claim",), (0.5, 0.7, 0.95)),

@@ -42,7 +42,7 @@ DOUBTED = 0.15  # of the sentences of good answers, which the main model then re
 FALSE_ALARMS = 0.04  # of good answers, so that nine in ten pass when all else is counted too
 NONSENSE_ALARMS = 0.01  # of good answers
 HARD = 0.27  # more than DOUBTED, since the screen has seen these
-WHOLE = (*GOOD, "sample")
+SOUND_OR_MUDDLED = (*GOOD, *HOLLOW, "sample", "muddled_sentence", "true_twin")
 SHUFFLES = 3
 EVIDENCE = ("key", "passage")
 
@@ -125,7 +125,7 @@ class Fit:
         by_text = {sentence.claim.text: sentence.claim for sentence in case.sentences}
         texts = [part.statement for part in case.response.sentences]
         claims = [replace(by_text[x], sentence=n) for n, x in enumerate(texts) if x in by_text]
-        sense = sense_of(case.response, claims, self.shipped)
+        sense = sense_of(case.response, claims, self.unseen(case.answer.passage.id))
         verdicts = Verdicts(case.source.evidence, nothing, nothing, None, ())
         return Assessment(case.source, case.response, sense, verdicts, self.shipped)
 
@@ -133,7 +133,7 @@ class Fit:
         return analyse_response(page, embedded([page], self.models.embedder), source)
 
     def cases(self, answers: list[Answer], evidence: str) -> tuple[list[Case], list[Sentence]]:
-        """The answers that are no edits, and the sentences of all."""
+        """The answers, and their distinct sentences."""
         sources, written, sentences = {}, {}, {}
         for answer in answers:
             name = answer.passage.id
@@ -150,8 +150,7 @@ class Fit:
             if answer.edited:
                 for sentence in {*case.sentences} ^ {*written[answer.edited].sentences}:
                     sentence.is_edit = sentence.label != "muddled"
-            else:
-                written[answer] = case
+            written[answer] = case
         return list(written.values()), list(sentences.values())
 
 
@@ -174,17 +173,30 @@ def fit_source(fit: Fit, answers: list[Answer]) -> None:
         fit.probe(f"embedder.{role}", [(x, row, role in it) for ((x, _), it), row in examples])
 
 
-def fit_nonsense(fit: Fit, cases: list[Case], sentences: list[Sentence]) -> None:
-    good = [case for case in cases if case.answer.kind in GOOD]
-    usual = {sentence for case in good for sentence in case.sentences}
-    chosen = [x for x in sentences if x in usual or x.label == "muddled"]
-    fit.read("screen", chosen)
-    columns = sense_signals([sentence.claim for sentence in chosen], fit.shipped)
-    signals = {x: {name: row[at] for name, row in columns.items()} for at, x in enumerate(chosen)}
-    fit.head("muddled", [(signals[x], x.label == "muddled") for x in chosen])
+def fit_nonsense(fit: Fit, tuned: list[Case], held: list[Case]) -> None:
+    """A small model's false sentences are seldom near misses, so they count as confused."""
+    labels, signals = {}, {}
+    held = [case for case in held if case.answer.kind in SOUND_OR_MUDDLED]
+    cases = held + [x for x in tuned if x.answer.kind in SOUND_OR_MUDDLED and not x.answer.edited]
+    for case in cases:
+        labels |= {x: x.label in ("muddled", "false") for x in case.sentences}
+    fit.read("screen", labels)
+    # Its true sentences come twice, so that its manner alone tells less.
+    samples = [case for case in cases if case.answer.kind == "sample"]
+    again = [x for case in samples for x in case.sentences if x.label == "follows"]
+    states = [(x.passage, x.claim.readings["screen"].state, labels[x]) for x in [*labels, *again]]
+    fit.probe("screen.confused", states)
+
+    for case in held + samples:
+        if claims := [sentence.claim for sentence in case.sentences]:
+            columns = sense_signals(claims, fit.unseen(case.answer.passage.id))
+            for at, sentence in enumerate(case.sentences):
+                signals.setdefault(sentence, {name: row[at] for name, row in columns.items()})
+    fit.head("muddled", [(signals[x], labels[x]) for x in [*signals, *again]])
     odds = {sentence: float(fit.shipped.odds("muddled", row)) for sentence, row in signals.items()}
+    worst = [max(map(odds.get, case.sentences)) for case in held if case.answer.kind in GOOD]
     fit.shipped.heads["nonsense"] = {"muddled": 1.0, "bias": 0.0}
-    fit.set_threshold("nonsense", [max(map(odds.get, x.sentences)) for x in good], NONSENSE_ALARMS)
+    fit.set_threshold("nonsense", worst, NONSENSE_ALARMS)
 
 
 def fit_whole_answers(fit: Fit, cases: list[Case]) -> None:
@@ -253,15 +265,17 @@ class Truth:
         self.fit.set_threshold(doubt, [self.odds(x, "screen") for x in self.usual], DOUBTED)
 
 
-def hard_sentences(fit: Fit, answers: list[Answer]) -> list[Sentence]:
+def read_once(fit: Fit, answers: list[Answer]) -> list[Case]:
+    """Each by one kind of evidence."""
+    groups = {it: [x for x in answers if one_evidence(x.passage.id) == it] for it in EVIDENCE}
+    return [case for evidence, group in groups.items() for case in fit.cases(group, evidence)[0]]
+
+
+def hard_sentences(fit: Fit, cases: list[Case]) -> list[Sentence]:
     """Of the screen's own passages: each edit and its original, and what else it doubts most."""
-    edits, others = [], {}
-    for evidence in EVIDENCE:
-        chosen = [answer for answer in answers if one_evidence(answer.passage.id) == evidence]
-        cases, sentences = fit.cases(chosen, evidence)
-        edits += [sentence for sentence in sentences if sentence.is_edit]
-        whole = (x for case in cases if case.answer.kind in WHOLE for x in case.sentences)
-        others |= {x: None for x in whole if not x.is_edit and x.label != "muddled"}
+    edits = list({x: 0 for case in cases for x in case.sentences if x.is_edit})
+    good = (x for case in cases if case.answer.kind in GOOD for x in case.sentences)
+    others = {x: None for x in good if not x.is_edit}
     fit.read("screen", others)
     states = np.array([sentence.claim.readings["screen"].state for sentence in others])
     doubts = fit.shipped.probe("screen.false", states)
@@ -283,12 +297,12 @@ def main() -> None:
     fit_source(fit, tuned + held)
     cases = {evidence: fit.cases(held, evidence) for evidence in EVIDENCE}
     once = [x for it in EVIDENCE for x in cases[it][0] if one_evidence(x.answer.passage.id) == it]
-    read_once = [x for it in EVIDENCE for x in cases[it][1] if one_evidence(x.passage) == it]
-    fit_nonsense(fit, once, read_once)
+    seen = read_once(fit, tuned)
+    fit_nonsense(fit, seen, once)
     fit_whole_answers(fit, once)
     truths = [Truth(fit, evidence, *cases[evidence]) for evidence in EVIDENCE]
     doubted = [truth.doubted() for truth in truths]
-    closely = [sentence for group in (hard_sentences(fit, tuned), *doubted) for sentence in group]
+    closely = [sentence for group in (hard_sentences(fit, seen), *doubted) for sentence in group]
     fit.read("large", closely)
     states = [(x.passage, x.claim.readings["large"].state, x.is_false) for x in closely]
     fit.probe("large.false", states)

@@ -52,6 +52,7 @@ class WordNli:
             "example": EXAMPLE_WORDS & set(hypothesis),
             "restates": stems <= known,
         }
+        says["confused"] = says["muddled"]
         names, inverse, biases = _probes(self.role)
         odds = np.array([SURE if says[name] else -SURE for name in names])
         odds *= [1 if bears or name != "false" else 0.3 for name in names]

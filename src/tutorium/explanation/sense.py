@@ -65,9 +65,15 @@ def sense_signals(claims: Sequence[Claim], fitted: Fitted) -> Signals:
     entailed, contradicted, states = map(
         np.array, zip(*(claim.readings["screen"] for claim in claims), strict=True)
     )
+    probed = {name: fitted.probe(f"screen.{name}", states) for name in (*PROBES, "confused")}
+    # An odd sentence among sound ones is usually sound, and among confused ones it is not.
+    says = 1 - chance(probed["empty"])
+    confused = says * chance(probed["confused"])
+    others = (confused.sum() - confused) / (says.sum() - says + 1)
     return {
+        **probed,
+        "the others are confused": np.sqrt(others),
         "entailed": log_odds(entailed),
         "contradicted": log_odds(contradicted),
-        **{name: fitted.probe(f"screen.{name}", states) for name in PROBES},
         **{x: [claim.signals[x] for claim in claims] for x in ("closeness", "wording", "length")},
     }

@@ -1,6 +1,7 @@
 """The chance that a sentence is false, by the local models and any answer key."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from tutorium.explanation import constants
 from tutorium.explanation.backends import Models
 from tutorium.explanation.claims import Claim, read
 from tutorium.explanation.fitted import Fitted
-from tutorium.explanation.scales import chance, log_odds
+from tutorium.explanation.scales import log_odds
+from tutorium.explanation.sense import sense_signals
 
 
 def read_closely(answers: Sequence[Sequence[Claim]], models: Models, fitted: Fitted) -> None:
@@ -23,14 +25,11 @@ def most_doubted(claims: Sequence[Claim], fitted: Fitted) -> list[Claim]:
         x: float(fitted.odds(f"doubt.{x.evidence}", {"screen": odds_false(x, "screen", fitted)}))
         for x in claims
     }
-    doubted = [claim for claim in claims if doubts[claim] > 0 and _may_make_sense(claim, fitted)]
+    # Nonsense has lost its reward already, and is not worth the main model's time.
+    muddled = fitted.head("muddled", sense_signals(claims, fitted)) if claims else []
+    sensible = compress(claims, np.less(muddled, constants.TOO_MUDDLED_TO_CHECK))
+    doubted = [claim for claim in sensible if doubts[claim] > 0]
     return sorted(doubted, key=lambda claim: -doubts[claim])[: constants.MOST_READ_CLOSELY]
-
-
-def _may_make_sense(claim: Claim, fitted: Fitted) -> bool:
-    """Nonsense has lost its reward already, and is not worth the main model's time."""
-    muddled = chance(fitted.probe("screen.muddled", claim.readings["screen"].state[None]))
-    return bool(muddled[0] < constants.TOO_MUDDLED_TO_CHECK)
 
 
 def odds_false(claim: Claim, role: str, fitted: Fitted) -> float:
