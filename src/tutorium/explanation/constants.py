@@ -31,11 +31,10 @@ COST_OF_NEW_WORDS = 0.03
 
 # Sense, by the chance that a sentence is muddled or empty, or that the answer is hollow.
 MAKES_SENSE = Ramp(0.95, 0.45)
-TOO_MUDDLED_TO_CHECK = 0.97
+TOO_MUDDLED_TO_CHECK = 0.9
 COUNTS_AS_NONSENSE = Ramp(-1, 0.3)  # log-odds
 SUBSTANCE_LOST_A_SENTENCE = 0.25
 NOT_HOLLOW = Ramp(1, 0.45, floor=0.4)
-SUBSTANCE = Ramp(0, 1, floor=0.15)
 CHATTER = Ramp(0.4, 0.85)
 CODE_IS_AN_EXAMPLE = 0.7
 ENOUGH_EXAMPLE = Ramp(0.15, 0.9)

@@ -13,9 +13,10 @@ def substance(answer: Assessment) -> Measure:
     judged = answer.verdicts.muddled
     nonsense = answer.sense.nonsense if judged is None else judged
     left = float(np.prod(1 - constants.SUBSTANCE_LOST_A_SENTENCE * nonsense))
-    score = constants.SUBSTANCE(constants.NOT_HOLLOW(hollow) * left)
+    # With a floor, one more muddled sentence would cost a poor answer nothing.
+    score = constants.NOT_HOLLOW(hollow) * left
     if nonsense.max() > 0.5:
-        message = "This sounds like an explanation, but does not make sense."
+        message = "This sounds like an explanation, but is confused or does not make sense."
         return Measure(score, answer.blamed(message, nonsense))
     return Measure(score, answer.blamed("Little is said that teaches what the passage says."))
 
