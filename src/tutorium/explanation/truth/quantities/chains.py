@@ -9,7 +9,7 @@ from tutorium.explanation.text.wordlists import FUNCTION_WORDS
 from tutorium.explanation.text.wordlists import words as word_set
 
 from . import constants
-from .expressions import FUNCTIONS, Item, Node, parse
+from .expressions import FUNCTIONS, Item, Node, evaluate, parse
 from .number_words import ROUGHLY
 from .tokens import Number, Token, token_at
 
@@ -147,11 +147,20 @@ def _cut_prose_brackets(items: list[Item]) -> list[Item]:
             opened[-1][1].append(index)
         elif item.text == ")" and opened:
             start, commas = opened.pop()
-            keep.update((start, index, *commas))
+            if not (start and index - start < 30 and _glosses(items[start - 1 : index + 1])):
+                keep.update((start, index, *commas))
     return [
         item._replace(kind="gap") if item.text in {"(", ")", ","} and index not in keep else item
         for index, item in enumerate(items)
     ]
+
+
+def _glosses(items: list[Item]) -> bool:
+    """Whether a bracket may only spell the number before it again: "pi (π)", "50% (1/2)"."""
+    if items[0].number is None or _touch(*items[:2]):
+        return False
+    first, second = (node and evaluate(node) for node in (parse(items[:1]), parse(items[1:])))
+    return bool(first and second and math.isclose(first, second, rel_tol=constants.SAME_VALUE))
 
 
 def _items(tokens: list[Token]) -> Iterator[Item]:
