@@ -5,7 +5,7 @@ import numpy as np
 from tutorium.explanation import constants
 from tutorium.explanation.assessment import Assessment, Measure
 from tutorium.explanation.fitted import Signals
-from tutorium.explanation.scales import chance, log_odds, share
+from tutorium.explanation.scales import share
 
 
 def substance(answer: Assessment) -> Measure:
@@ -24,11 +24,12 @@ def substance(answer: Assessment) -> Measure:
 def hollow_signals(answer: Assessment) -> Signals:
     sense, response, body = answer.sense, answer.response, answer.response.body
     # A search can keep each sentence just short of muddled, and pad with the source's own.
-    doubt, own = chance(log_odds(answer.muddled) / 2 + 1), 1 - response.lifted
+    doubt, own = sense.odd, 1 - response.lifted
     soundly = response.carries * (answer.credit * own * (1 - doubt))[:, None]
     return {
         "muddled": share(answer.muddled, body) ** 0.5,
         "says nothing": share(1 - sense.states * (1 - sense.empty), body, otherwise=1.0),
         "usual sentence": share(doubt, body * own, otherwise=1.0),
+        "copied": share(response.lifted, body),
         "conveyed soundly": share(soundly.max(axis=0), answer.source.importance),
     }
