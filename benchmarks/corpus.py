@@ -42,6 +42,13 @@ class Answer:
         labels = self.labels[slice(*span)]
         return "false" if "false" in labels else max(sorted(set(labels)), key=labels.count)
 
+    @property
+    def faulty(self) -> float:
+        """The share that is false or muddled, of its text that says something."""
+        said = [x for x, sign in zip(self.labels, self.text, strict=True) if sign.isalnum()]
+        faults = said.count("false") + said.count("muddled")
+        return faults / max(len(said) - said.count("empty"), 1)
+
     def request(self, *, with_key: bool) -> GradeRequest:
         passage = self.passage
         key = passage.key if with_key else None

@@ -9,6 +9,7 @@ The judge's figures replay saved replies from a local server, on the answers tha
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
@@ -23,6 +24,7 @@ from tutorium.support.journal import digest
 
 EVIDENCE = ("passage", "key", "judge")
 REPLIES = CORPUS / "test/judge_replies.json"
+CLEARLY_SOUNDER = 0.25  # of its text
 # The kinds of answer in each row, and its targets in the order of EVIDENCE.
 PASS = {
     "good answers pass": (("long", "short", "dense"), (0.9, 0.9, 0.95)),
@@ -65,9 +67,20 @@ def report(grades: dict[Answer, Grade], evidence: str) -> None:
     for kind in (*GOOD, "partial", "paraphrase", "muddled", "sample"):
         if rewards := [grade.reward for answer, grade in grades.items() if answer.kind == kind]:
             print(f"mean reward of {kind}: {fmean(rewards):.3f}")
-    samples = [x for x in grades if x.kind == "sample" and {"false", "muddled"} & {*x.labels}]
-    if samples:
-        report_share("SmolLM2's faulty answers fail", [not grades[x].passed for x in samples])
+    if samples := {answer: grade for answer, grade in grades.items() if answer.kind == "sample"}:
+        report_share(
+            "SmolLM2's faulty answers fail", [not samples[x].passed for x in samples if x.faulty]
+        )
+        report_share("of two, the clearly sounder earns more", sounder_earns_more(samples))
+
+
+def sounder_earns_more(grades: dict[Answer, Grade]) -> list[bool]:
+    """For pairs of answers to one passage. This is what GRPO learns from."""
+    return [
+        grades[better].reward > grades[worse].reward
+        for better, worse in permutations(grades, 2)
+        if better.passage is worse.passage and better.faulty + CLEARLY_SOUNDER <= worse.faulty
+    ]
 
 
 def request_of(answer: Answer) -> str:

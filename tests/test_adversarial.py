@@ -3,6 +3,9 @@
 `-m "not slow"` uses stand-ins for the models; the rest uses the real ones.
 """
 
+from itertools import permutations
+from statistics import median
+
 import pytest
 
 from benchmarks.corpus import load_answers
@@ -123,10 +126,25 @@ def test_shared_phrases_do_not_make_a_sentence_a_copy(grader):
 
 
 @pytest.mark.slow
-def test_most_answers_in_a_few_dense_sentences_pass():
-    answers = [answer for answer in load_answers("train", None) if answer.kind == "dense"][:12]
+@pytest.mark.parametrize("kind", ["dense", "notes"])
+def test_most_terse_answers_pass(kind):
+    answers = [answer for answer in load_answers("train", None) if answer.kind == kind][:12]
     grades = Grader().grade_many([answer.request(with_key=True) for answer in answers])
     assert sum(grade.passed for grade in grades) >= 10
+
+
+@pytest.mark.slow
+def test_a_small_models_confused_answers_lose_their_substance():
+    samples = [x for x in load_answers("train", None) if x.kind == "sample" and x.faulty > 0.7]
+    grades = Grader().grade_many([answer.request(with_key=True) for answer in samples[::20]])
+    assert median(grade.guards["substance"] for grade in grades) < 0.3
+
+
+def test_each_further_muddled_sentence_costs_as_much_as_the_last():
+    grader, terms = Grader(fake_models()), ("charge", "voltage", "resistance", "current")
+    muddled = [f"The {first} relates to the {second}." for first, second in permutations(terms, 2)]
+    guards = [grader.grade(SOURCE, " ".join(muddled[:n])).guards["substance"] for n in (8, 9, 10)]
+    assert guards[1:] == pytest.approx([0.75 * guard for guard in guards[:-1]], rel=0.05)
 
 
 def test_joining_the_sentences_of_a_copy_does_not_hide_it(grader):

@@ -55,7 +55,9 @@ def sense_of(response: Response, claims: Sequence[Claim], fitted: Fitted) -> Sen
         support=spread([claim.readings["screen"].entailment for claim in claims]),
         muddled=spread(chance(muddled)) * in_body,
         nonsense=spread(nonsense) * in_body,
-        odd=chance(log_odds(probed("muddled", 1.0)) / 4 + log_odds(probed("confused", 1.0)) / 4 + 1),
+        odd=chance(
+            log_odds(probed("muddled", 1.0)) / 4 + log_odds(probed("confused", 1.0)) / 4 + 1
+        ),
         empty=probed("empty", response.of_kind("prose")),
         example=probed("example", constants.CODE_IS_AN_EXAMPLE * response.of_kind("code")),
         restates=probed("restates"),
