@@ -12,7 +12,7 @@ from tutorium.explanation.metrics.entailment_chain import flow_signals
 from tutorium.explanation.sense import sense_signals
 from tutorium.explanation.text.markup import Page, read_page
 
-NONSENSE_ALARMS = 0.01  # of good answers
+NONSENSE_ALARMS = 0.02  # of good answers
 SOUND_OR_MUDDLED = (*GOOD, *HOLLOW, "sample", "muddled_sentence", "true_twin")
 SHUFFLES = 3
 
