@@ -46,5 +46,6 @@ def paraphrase_signals(answer: Assessment) -> Signals:
         "wording": share(response.wording, weights),
         "in step": np.count_nonzero(moves == 1) / (len(moves) + 1),
         "steps back": np.count_nonzero(moves < 0) / (len(moves) + 1),
+        "difference in sentences": min(1.0, abs(np.log((carries.sum() + 1) / (len(lengths) + 1)))),
         "difference in length": min(1.0, abs(np.log((weights.sum() + 1) / source.length))),
     }

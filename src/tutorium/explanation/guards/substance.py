@@ -5,7 +5,7 @@ import numpy as np
 from tutorium.explanation import constants
 from tutorium.explanation.assessment import Assessment, Measure
 from tutorium.explanation.fitted import Signals
-from tutorium.explanation.scales import share
+from tutorium.explanation.scales import chance, log_odds, share
 
 
 def substance(answer: Assessment) -> Measure:
@@ -23,13 +23,15 @@ def substance(answer: Assessment) -> Measure:
 
 def hollow_signals(answer: Assessment) -> Signals:
     sense, response, body = answer.sense, answer.response, answer.response.body
-    # A search can keep each sentence just short of muddled, and pad with the source's own.
-    doubt, own = sense.odd, 1 - response.lifted
-    soundly = response.carries * (answer.credit * own * (1 - doubt))[:, None]
+    # A search can keep each sentence just short of muddled or empty, and pad with the source's own.
+    slight, own = chance(log_odds(sense.empty) / 2 + 1), 1 - response.lifted
+    sound = answer.credit * own * (1 - sense.odd) * (1 - slight)
+    conveyed = (response.carries * sound[:, None]).max(axis=0)
     return {
         "muddled": share(answer.muddled, body) ** 0.5,
         "says nothing": share(1 - sense.states * (1 - sense.empty), body, otherwise=1.0),
-        "usual sentence": share(doubt, body * own, otherwise=1.0),
-        "copied": share(response.lifted, body),
-        "conveyed soundly": share(soundly.max(axis=0), answer.source.importance),
+        "usually odd": share(sense.odd, body * own, otherwise=1.0),
+        "usually slight": share(slight, body * own, otherwise=1.0),
+        "sound": share(sound, body),
+        "conveyed soundly": share(conveyed, answer.source.importance),
     }
