@@ -71,22 +71,9 @@ def fit_whole_answers(fit: Fit, cases: list[Case]) -> None:
         parts = tuple(rng.sample(case.response.sentences, len(case.response.sentences)))
         return fit.assessment(replace(case, response=fit.analysed(Page(parts, 0), case.source)))
 
-    def with_an_example(case: Case) -> Assessment:
-        """One that is tacked on does not make a paraphrase an explanation."""
-        others = [other for other, _ in good if other.answer.passage is case.answer.passage]
-        examples = [
-            part
-            for other in others
-            for part in other.response.sentences
-            if other.answer.label(part.span) == "new_example"
-        ]
-        page = Page((*case.response.sentences, *examples[:1]), 0)
-        read = [sentence for each in (case, *others) for sentence in each.sentences]
-        return fit.assessment(Case(case.answer, case.source, fit.analysed(page, case.source), read))
-
     groups = [(good + paraphrases, False), (of_kinds(*HOLLOW), True)]
     fit.head("hollow", [(hollow_signals(x), it) for group, it in groups for _, x in group])
-    copies = [x for case, own in paraphrases for x in (own, with_an_example(case), shuffled(case))]
+    copies = [x for case, own in paraphrases for x in (own, own, own, shuffled(case))]
     groups = [([x for _, x in good], False), (copies, True)]
     fit.head("paraphrase", [(paraphrase_signals(x), it) for group, it in groups for x in group])
     jumbles = [(flow_signals(shuffled(case)), False) for case, _ in good for _ in range(SHUFFLES)]
