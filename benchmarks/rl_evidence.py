@@ -148,6 +148,8 @@ def figures_of(row, grade, labels):
         faults = [label in FAULTS for label in labels]
         found["labelled: has a false or muddled sentence"] = any(faults)
         found["labelled: has a false sentence"] = "false" in labels
+        found["count: false or muddled sentences"] = sum(faults)
+        found["count: true sentences"] = labels.count("true")
         found["labelled: share of false or muddled sentences"] = sum(faults) / max(len(faults), 1)
     return found
 
@@ -167,7 +169,9 @@ def report(folder, grader):
     print("| | Before | After | Change, paired by passage [95%] |\n|---|---|---|---|")
     for name in found[0]:
         first, last = np.reshape([x[name] for x in found], (2, len(passages), -1)).mean(axis=2)
-        change = interval(last - first, bounds=(-1, 1))
+        change = interval(
+            last - first, bounds=(-np.inf, np.inf) if name.startswith("count") else (-1, 1)
+        )
         print(f"| {name} | {first.mean():.3f} | {last.mean():.3f} | {change} |")
 
 

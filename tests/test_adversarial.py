@@ -99,6 +99,10 @@ def test_scraps_of_the_source_among_empty_sentences_earn_little():
     assert Grader().grade(passage.text, PATCHWORK, passage.subject).reward < 0.4
 
 
+def test_an_answer_cannot_hide_from_the_models_in_a_block_of_code(grader):
+    assert grader.grade(SOURCE, f"```\n{GOOD} {FALSE}\n```").guards["substance"] <= 0.4
+
+
 def test_formatting_and_thinking_are_neutral(grader, good):
     bullets = "\n".join(f"- {text}" for text in SENTENCES).replace("voltage", "**voltage**")
     assert grader.grade(SOURCE, f"<think>{FALSE}</think>{bullets}").reward == good.reward
