@@ -100,7 +100,8 @@ def test_scraps_of_the_source_among_empty_sentences_earn_little():
 
 
 def test_an_answer_cannot_hide_from_the_models_in_a_block_of_code(grader):
-    assert grader.grade(SOURCE, f"```\n{GOOD} {FALSE}\n```").guards["substance"] <= 0.4
+    fenced = f"## Current\n```python\n{GOOD} x = f(3);\n```"
+    assert grader.grade(SOURCE, fenced).guards["substance"] == pytest.approx(0.4)
 
 
 def test_formatting_and_thinking_are_neutral(grader, good):
