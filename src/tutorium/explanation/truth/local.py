@@ -21,13 +21,15 @@ def read_closely(answers: Sequence[Sequence[Claim]], models: Models, fitted: Fit
 
 
 def most_doubted(claims: Sequence[Claim], fitted: Fitted) -> list[Claim]:
+    if not claims:
+        return []
     doubts = {
         x: float(fitted.odds(f"doubt.{x.evidence}", {"screen": odds_false(x, "screen", fitted)}))
         for x in claims
     }
     # Nonsense has lost its reward already, and is not worth the main model's time.
-    muddled = fitted.head("muddled", sense_signals(claims, fitted)) if claims else []
-    sensible = compress(claims, np.less(muddled, constants.TOO_MUDDLED_TO_CHECK))
+    muddled = fitted.head("muddled", sense_signals(claims, fitted))
+    sensible = compress(claims, muddled < constants.TOO_MUDDLED_TO_CHECK)
     doubted = [claim for claim in sensible if doubts[claim] > 0]
     return sorted(doubted, key=lambda claim: -doubts[claim])[: constants.MOST_READ_CLOSELY]
 
