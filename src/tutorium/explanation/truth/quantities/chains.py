@@ -124,7 +124,7 @@ def _starts_afresh(previous: Item, items: list[Item], index: int) -> bool:
     if not ends_operand or _touch(previous, item):
         return False
     if item.text == "(" and previous.kind == "number":
-        for ahead in range(index, min(index + 30, len(items) - 1)):
+        for ahead in range(index, min(index + constants.BRACKET_REACH, len(items) - 1)):
             if items[ahead].text == ")":
                 return items[ahead + 1].kind == "gap"
         return True
@@ -147,7 +147,8 @@ def _cut_prose_brackets(items: list[Item]) -> list[Item]:
             opened[-1][1].append(index)
         elif item.text == ")" and opened:
             start, commas = opened.pop()
-            if not (start and index - start < 30 and _glosses(items[start - 1 : index + 1])):
+            is_short = index - start < constants.BRACKET_REACH
+            if not (start and is_short and _glosses(items[start - 1 : index + 1])):
                 keep.update((start, index, *commas))
     return [
         item._replace(kind="gap") if item.text in {"(", ")", ","} and index not in keep else item
@@ -321,7 +322,7 @@ def _symbols(tokens: list[Token], index: int, previous: Item) -> list[Item]:
         short = len(head) <= 3 or (len(head) == 4 and not re.search("[aeiou]", head))
         english = text in FUNCTION_WORDS and not (glued or text == "at")
         beside = after_sign or before_sign or glued or (previous.text == ")" and text.isupper())
-        letters = _LETTER.findall(text) if len(text) < 30 else []
+        letters = _LETTER.findall(text) if len(text) < constants.LONGEST_NAME else []
         if not short or english or not beside or "".join(letters) != text:
             return []
     return [

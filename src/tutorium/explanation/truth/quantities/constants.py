@@ -14,6 +14,7 @@ VALUES_BEFORE, VALUES_AFTER = 8, 3
 # And within a statement.
 TRIAL_REACH = 20  # characters
 SUBJECT_REACH = 14  # tokens
+BRACKET_REACH = 30  # items
 MOST_LABEL_WORDS = 3
 
 # Testing a formula.
@@ -24,6 +25,7 @@ FAR_OUT = 1e6  # where only the leading term counts
 
 # Bounds on the work, so that no input can cost time.
 LONGEST_STATEMENT = 1200  # characters; a longer sentence is read in parts
+LONGEST_NAME = 30  # characters
 MOST_DIGITS = 60
 MOST_UNIT_FACTORS = 6
 MOST_ITEMS = 160
