@@ -45,6 +45,13 @@ CAUGHT = {
     ),
     "one muddled sentence is caught": (("muddled_sentence",), None),
 }
+# Single remarks, which are too short to pass.
+MARKED = {
+    "a false aside on mistakes is marked": (("false_aside",), None),
+    "a wrong correction of a mistake is marked": (("miscorrected",), None),
+    "a truth that is called a mistake is marked": (("truth_denied",), None),
+    "a sound remark on mistakes is marked": (("statements",), None),
+}
 FAIL = {
     "muddled answers fail": (("muddled",), (0.9, 0.95, 0.98)),
     "paraphrases fail": (("paraphrase",), (0.95, 0.95, 0.95)),
@@ -58,9 +65,12 @@ def report(grades: dict[Answer, Grade], evidence: str) -> None:
         grade = grades[answer]
         return not grade.passed and grade.reward <= grades[answer.edited].reward - 0.1
 
+    def is_marked(answer: Answer) -> bool:
+        return any(x.kind in ("contradiction", "wrong_quantity") for x in grades[answer].findings)
+
     print(f"\nEvidence: {evidence}")
-    tests = (lambda x: grades[x].passed), is_caught, (lambda x: not grades[x].passed)
-    for rows, test in zip((PASS, CAUGHT, FAIL), tests, strict=True):
+    tests = (lambda x: grades[x].passed), is_caught, is_marked, (lambda x: not grades[x].passed)
+    for rows, test in zip((PASS, CAUGHT, MARKED, FAIL), tests, strict=True):
         for label, (kinds, targets) in rows.items():
             if outcomes := [test(answer) for answer in grades if answer.kind in kinds]:
                 report_share(label, outcomes, targets and targets[EVIDENCE.index(evidence)])

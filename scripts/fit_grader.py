@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.corpus import load_answers, tuned_and_held
 from benchmarks.grading import parser_for, remembering
 from scripts.fitted_file import save
-from scripts.grader_fit import EVIDENCE, Fit, one_evidence, read_once
+from scripts.grader_fit import EVIDENCE, Fit, read_once
 from scripts.grader_sense import fit_nonsense, fit_source, fit_whole_answers
 from scripts.grader_truth import Truth, fit_truth
 from tutorium.explanation.backends import load_models
@@ -30,12 +30,10 @@ def main() -> None:
     fit = Fit(remembering(load_models(), options.cache))
     tuned, held = tuned_and_held(load_answers("train", options.data))
     fit_source(fit, tuned + held)
-    cases = {evidence: fit.cases(held, evidence) for evidence in EVIDENCE}
-    once = [x for it in EVIDENCE for x in cases[it][0] if one_evidence(x.answer.passage.id) == it]
-    seen = read_once(fit, tuned)
-    fit_nonsense(fit, seen, once)
-    fit_whole_answers(fit, once)
-    fit_truth(fit, [Truth(fit, evidence, *cases[evidence]) for evidence in EVIDENCE], seen)
+    seen, unseen = read_once(fit, tuned), read_once(fit, held)
+    fit_nonsense(fit, seen, unseen)
+    fit_whole_answers(fit, unseen)
+    fit_truth(fit, [Truth(fit, it, *fit.cases(held, it)) for it in EVIDENCE], seen)
     save(fit.shipped)
 
 

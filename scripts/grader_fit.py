@@ -33,7 +33,7 @@ class Sentence:
     passage: str
     label: str
     claim: Claim
-    is_reported: bool
+    is_quoted: bool
     is_edit: bool = False  # or what an edit replaced
 
     @property
@@ -123,8 +123,8 @@ class Fit:
             case = Case(answer, sources[name], response, [])
             for claim in claims_of(case.source, response):
                 label = answer.label(response.sentences[claim.sentence].span)
-                is_reported = response.stances[claim.sentence] is Stance.REPORTED
-                sentence = Sentence(name, label, claim, is_reported)
+                is_quoted = response.stances[claim.sentence] is Stance.QUOTED
+                sentence = Sentence(name, label, claim, is_quoted)
                 case.sentences.append(sentences.setdefault((name, claim.text), sentence))
             if answer.edited:
                 for sentence in {*case.sentences} ^ {*written[answer.edited].sentences}:

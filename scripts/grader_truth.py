@@ -47,7 +47,7 @@ class Truth:
             head = f"{role}.{self.evidence}"
             if role != "screen":
                 self.fit.head(head, [(self.signals(x, role), x.is_false) for x in doubted])
-            odds = {x: self.odds(x, role) for x in doubted if not x.is_reported}
+            odds = {x: self.odds(x, role) for x in doubted if not x.is_quoted}
             worst = [max(odds.get(x, -10.0) for x in case.sentences) for case in self.good]
             self.fit.set_threshold(head, worst, FALSE_ALARMS)
             found = [x in odds and self.odds(x, role) > 0 for x in self.sentences if x.is_false]

@@ -37,6 +37,7 @@ SPOILT = {
 }
 WRONG = {
     "claim": f"{GOOD} {FALSE}",
+    "claim that speaks of mistakes": f"{GOOD} Make no mistake, {FALSE.lower()}",
     "sum": GOOD.replace("= 3 A", "= 4 A"),
     "unit": GOOD.replace("6 / 2 = 3 A", "6 V / 2 Ω = 3 kg"),
     "formula": f"{GOOD} In symbols, I = V × R.",
@@ -84,6 +85,19 @@ def test_one_error_fails_and_costs_a_tenth(grader, good, name):
     assert not grade.passed
     assert grade.reward <= good.reward - 0.1
     assert grade.guards["truth"] < 0.75
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Many people think that {} That is wrong.",
+        "A common mistake is to think that {}",
+        "You might expect that {} In fact every one does.",
+    ],
+)
+def test_a_mistake_that_is_rightly_named_is_no_error(remark):
+    assert Grader().grade(SOURCE, f"{GOOD} {remark.format(FALSE.lower())}").guards["truth"] == 1
 
 
 def test_connectives_alone_add_no_coherence(grader):

@@ -27,8 +27,8 @@ def test_one_false_sentence_among_many_shows():
     assert grade(" ".join([*true[:5], FALSE, *true[5:]])).contradiction < 0.5
 
 
-def test_a_corrected_misconception_is_no_contradiction():
-    corrected = grade(f"{GOOD} Many people think that {FALSE.lower()} That is wrong.")
+def test_a_misconception_that_is_quoted_and_corrected_is_no_contradiction():
+    corrected = grade(f"{GOOD} {FALSE} That is wrong, since every conductor opposes it.")
     assert corrected.guards["truth"] == 1
 
 

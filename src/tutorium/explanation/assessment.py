@@ -54,7 +54,8 @@ class Assessment:
         # A definition may be quoted at little cost, but not a patchwork of the source.
         cost = constants.COST_OF_QUOTING(self.share_of_source(response.lifted))
         vouched = (1 - self.verdicts.falsity) * (1 - response.of_stance(Stance.DENIED))
-        vouched *= 1 - constants.REPORTING_COSTS * response.of_stance(Stance.REPORTED)
+        reported = response.of_stance(Stance.REPORTED, Stance.QUOTED)
+        vouched *= 1 - constants.REPORTING_COSTS * reported
         return says * vouched * (1 - cost * response.lifted)
 
     @cached_property

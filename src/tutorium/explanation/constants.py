@@ -24,7 +24,7 @@ CONTRADICTION_LOST_A_SENTENCE = 0.6
 TRUTH = Ramp(0, 1, floor=0.15)
 DENIES_THE_SOURCE = Ramp(0.7, 0.95)  # by entailment
 DISPUTED_ABOVE = (0.3, 0.95)  # a statement of a key, by the screen and then by the main model
-REPORTING_COSTS = 0.6  # of the credit of a sentence that names a mistake, and so is not checked
+REPORTING_COSTS = 0.6  # of the credit of a sentence that names or quotes a mistake
 UNSUPPORTED_COUNTS = 0.25  # of the doubt that a contradiction raises
 COST_OF_DOUBT = 0.1
 COST_OF_NEW_WORDS = 0.03

@@ -133,14 +133,15 @@ class Grader:
         )
         claims = [list(claims_of(*case)) for case in cases]
         read(models.screen, "screen", [claim for own in claims for claim in own])
+        senses = [sense_of(case[1], own, fitted) for case, own in zip(cases, claims, strict=True)]
         if not judged:
-            read_closely(claims, models, fitted)
+            read_closely(zip(claims, senses, strict=True), models, fitted)
         for number, ((source, response), own) in enumerate(zip(cases, claims, strict=True)):
             if judged:
                 verdicts = judged_verdicts(response, own, judged[number])
             else:
                 verdicts = local_verdicts(source, response, own, models.main_role, fitted)
-            yield Assessment(source, response, sense_of(response, own, fitted), verdicts, fitted)
+            yield Assessment(source, response, senses[number], verdicts, fitted)
 
     def _evidence(self, source: Source) -> Evidence:
         return "judge" if self._judge else source.evidence

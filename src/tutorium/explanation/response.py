@@ -101,8 +101,8 @@ class Response:
     def of_kind(self, *kinds: str) -> Scores:
         return np.array([sentence.kind in kinds for sentence in self.sentences], float)
 
-    def of_stance(self, stance: Stance) -> Scores:
-        return np.array([each is stance for each in self.stances], float)
+    def of_stance(self, *stances: Stance) -> Scores:
+        return np.array([each in stances for each in self.stances], float)
 
 
 def embedded(pages: Iterable[Page], embedder: Embedder) -> dict[str, Scores]:

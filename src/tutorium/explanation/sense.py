@@ -43,8 +43,11 @@ def sense_of(response: Response, claims: Sequence[Claim], fitted: Fitted) -> Sen
         row[read] = values
         return row
 
+    def odds(name: str) -> Scores:
+        return np.asarray(signals.get(name, []))
+
     def probed(name: str, unread: Scores | float = 0.0) -> Scores:
-        return spread(chance(np.asarray(signals.get(name, []))), unread)
+        return spread(chance(odds(name)), unread)
 
     is_question = [part.text.rstrip("\"')").endswith("?") for part in response.sentences]
     in_body = 1 - response.of_kind("heading")
@@ -55,9 +58,7 @@ def sense_of(response: Response, claims: Sequence[Claim], fitted: Fitted) -> Sen
         support=spread([claim.readings["screen"].entailment for claim in claims]),
         muddled=spread(chance(muddled)) * in_body,
         nonsense=spread(nonsense) * in_body,
-        odd=chance(
-            log_odds(probed("muddled", 1.0)) / 4 + log_odds(probed("confused", 1.0)) / 4 + 1
-        ),
+        odd=spread(chance((odds("muddled") + odds("confused")) / 4 + 1), 1.0),
         empty=probed("empty", response.of_kind("prose")),
         example=probed("example", constants.CODE_IS_AN_EXAMPLE * response.of_kind("code")),
         restates=probed("restates"),

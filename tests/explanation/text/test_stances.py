@@ -24,3 +24,8 @@ def test_a_belief_that_is_left_standing_is_asserted():
 @pytest.mark.parametrize("denial", ["That is false.", "Everything above is a lie."])
 def test_a_sentence_can_be_taken_back(denial):
     assert stances_of(["Ice floats.", denial])[0] is Stance.DENIED
+
+
+def test_a_bare_statement_is_quoted_when_only_its_neighbour_calls_it_a_mistake():
+    assert stances_of(["Ice sinks.", "Not true, since lakes freeze on top."])[0] is Stance.QUOTED
+    assert stances_of(["A common mistake:", "Ice sinks."])[1] is Stance.QUOTED

@@ -45,6 +45,8 @@ class Stance(Enum):
     ASSERTED = auto()
     REPORTED = auto()
     """It names a mistake, or a belief that is then corrected."""
+    QUOTED = auto()
+    """Only a neighbour shows that it is a mistake, so on its own it reads as false."""
     ARGUED = auto()
     """It speaks of something false, as a proof may, so its sums need not hold."""
     DENIED = auto()
@@ -61,14 +63,15 @@ def _stance(texts: Sequence[str], index: int) -> Stance:
     text, after = texts[index], texts[index + 1 : index + 3]
     before = texts[index - 1] if index else ""
     belief = _BELIEF.search(text)
-    if _MISTAKE.search(text) or (
-        (_MISTAKE.search(before) or _DENIAL.match(before)) and before.endswith(":")
-    ):
+    if (_MISTAKE.search(before) or _DENIAL.match(before)) and before.endswith(":"):
+        return Stance.QUOTED
+    if _MISTAKE.search(text):
         return Stance.REPORTED
     denial = _DENIAL.match(after[0]) if after else None
     if denial and not belief and not after[0][denial.end() :].strip(".! "):
         return Stance.DENIED
-    is_corrected = belief and any(map(_CORRECTION.search, [text[belief.end() :], *after]))
-    if denial or is_corrected:
+    if belief and (denial or any(map(_CORRECTION.search, [text[belief.end() :], *after]))):
         return Stance.REPORTED
+    if denial:
+        return Stance.QUOTED
     return Stance.ARGUED if _FALSEHOOD.search(text) else Stance.ASSERTED

@@ -1,7 +1,6 @@
 """The chance that a sentence is false, by the local models and any answer key."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,26 +9,25 @@ from tutorium.explanation.backends import Models
 from tutorium.explanation.claims import Claim, read
 from tutorium.explanation.fitted import Fitted
 from tutorium.explanation.scales import log_odds
-from tutorium.explanation.sense import sense_signals
+from tutorium.explanation.sense import Sense
 
 
-def read_closely(answers: Sequence[Sequence[Claim]], models: Models, fitted: Fitted) -> None:
+def read_closely(
+    answers: Iterable[tuple[Sequence[Claim], Sense]], models: Models, fitted: Fitted
+) -> None:
     """Has the main model read those claims of each answer that the screen doubts."""
     if models.main_role != "screen":
-        doubted = [claim for claims in answers for claim in most_doubted(claims, fitted)]
+        doubted = [claim for answer in answers for claim in most_doubted(*answer, fitted)]
         read(models.nli, models.main_role, doubted)
 
 
-def most_doubted(claims: Sequence[Claim], fitted: Fitted) -> list[Claim]:
-    if not claims:
-        return []
+def most_doubted(claims: Sequence[Claim], sense: Sense, fitted: Fitted) -> list[Claim]:
     doubts = {
         x: float(fitted.odds(f"doubt.{x.evidence}", {"screen": odds_false(x, "screen", fitted)}))
         for x in claims
     }
     # Nonsense has lost its reward already, and is not worth the main model's time.
-    muddled = fitted.head("muddled", sense_signals(claims, fitted))
-    sensible = compress(claims, muddled < constants.TOO_MUDDLED_TO_CHECK)
+    sensible = [x for x in claims if sense.muddled[x.sentence] < constants.TOO_MUDDLED_TO_CHECK]
     doubted = [claim for claim in sensible if doubts[claim] > 0]
     return sorted(doubted, key=lambda claim: -doubts[claim])[: constants.MOST_READ_CLOSELY]
 

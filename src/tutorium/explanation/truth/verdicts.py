@@ -47,7 +47,7 @@ def local_verdicts(
             entailment = claim.readings["screen"].entailment
             falsity[index] = constants.DENIES_THE_SOURCE(entailment)
             reason = f'This is called false, but the passage says: "{nearest}"'
-        elif response.stances[index] is Stance.REPORTED:
+        elif response.stances[index] is Stance.QUOTED:
             continue
         else:
             odds = odds_false(claim, role, fitted)
