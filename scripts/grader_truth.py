@@ -9,7 +9,8 @@ from scripts.grader_fit import Case, Fit, Sentence
 from tutorium.explanation.truth.local import signals_of
 
 DOUBTED = 0.15  # of the sentences of good answers, which the main model then reads
-FALSE_ALARMS = 0.04  # of good answers, so that nine in ten pass when all else is counted too
+# Of good answers. Keys are for RL, where a false alarm teaches a model to drop what is sound.
+FALSE_ALARMS = {"passage": 0.04, "key": 0.03}
 HARD = 0.27  # more than DOUBTED, since the screen has seen these
 
 
@@ -49,7 +50,7 @@ class Truth:
                 self.fit.head(head, [(self.signals(x, role), x.is_false) for x in doubted])
             odds = {x: self.odds(x, role) for x in doubted if not x.is_quoted}
             worst = [max(odds.get(x, -10.0) for x in case.sentences) for case in self.good]
-            self.fit.set_threshold(head, worst, FALSE_ALARMS)
+            self.fit.set_threshold(head, worst, FALSE_ALARMS[self.evidence])
             found = [x in odds and self.odds(x, role) > 0 for x in self.sentences if x.is_false]
             print(f"{head} finds {np.mean(found):.0%} of the false sentences")
         doubt = f"doubt.{self.evidence}"
