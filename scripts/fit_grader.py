@@ -2,7 +2,7 @@
 
     python -m scripts.fit_grader DATA --cache FILE [--tune]
 
-It needs scikit-learn. The models' readings take about 100 CPU-minutes once, and the fit one. With
+It needs scikit-learn. The models' readings take about 130 CPU-minutes once, and the fit two. With
 --tune, `scripts.tune_screen` runs first. Heads are fitted on passages that the screen was not tuned
 on, to probes that had not seen the passage, so they trust neither more than it deserves.
 """
